@@ -1,0 +1,1 @@
+"""Find medications, doses, adverse events, tests and times in safety narratives."""

@@ -1,0 +1,1 @@
+"""Tokens, sentences, phrase matching, and the passage between spans and tags."""

@@ -1,0 +1,92 @@
+"""Several texts, tokenised together into flat arrays."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from aetagger.kernels import Bytes, Ints
+from aetagger.text.column import Column
+from aetagger.text.sentences import WORD_ROLES, find_sentences
+from aetagger.text.tokens import KINDS, code_points, find_tokens, fold, number_slices
+
+Result = TypeVar("Result")
+
+# Opens a new paragraph, so no sentence crosses texts, and gives the kernels room to look ahead.
+_SEPARATOR = "\n\n  "
+
+
+class Batch:
+    """The tokens and sentences of several texts.
+
+    Attributes:
+        text: all the texts, joined. `starts` and `ends` are each token's offsets into it.
+        text_starts: where each text begins in `text`.
+        gaps: what precedes each token: GLUED, SPACED, NEW_LINE or NEW_PARAGRAPH.
+        words, lower: the tokens as written, and folded to plain lower case.
+        sentence_bounds, document_bounds: token indexes; item i runs from bound i to bound i + 1.
+
+    >>> Batch(["No fever.Rash noted."]).words.values()
+    ['No', 'fever', '.', 'Rash', 'noted', '.']
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+        self.text = _SEPARATOR.join([*texts, ""])
+        lengths = (len(text) + len(_SEPARATOR) for text in texts)
+        self.text_starts: Ints = np.fromiter(accumulate(lengths, initial=0), np.int32)
+        codes = code_points(self.text)
+        self.starts: Ints
+        self.ends: Ints
+        self.gaps: Bytes
+        self.starts, self.ends, self.gaps = find_tokens(codes, KINDS)
+        self.document_bounds: Ints = self.starts.searchsorted(self.text_starts).astype(np.int32)
+
+        ids, distinct = number_slices(codes, self.starts, self.ends)
+        joined = distinct.tobytes().decode("utf-32-le", "surrogatepass")
+        self.words = Column(ids, joined.split("\0")[:-1])
+        lower = joined.lower().split("\0")[:-1]
+        if not joined.isascii():
+            lower = [word if word.isascii() else fold(word) for word in lower]
+        self.lower = Column(ids, lower)
+
+        roles = self.lower.lookup(WORD_ROLES)
+        opens = find_sentences(codes, KINDS, self.starts, self.ends, self.gaps, roles)
+        self.sentence_bounds: Ints = np.append(opens.nonzero()[0], len(opens)).astype(np.int32)
+        self._results: dict[Callable[[Batch], Any], Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def get(self, analysis: Callable[["Batch"], Result]) -> Result:
+        """Return `analysis(self)`, running it only once however many steps ask."""
+        if analysis not in self._results:
+            self._results[analysis] = analysis(self)
+        return cast(Result, self._results[analysis])
+
+    @cached_property
+    def sentence_ids(self) -> Ints:
+        """Each token's sentence."""
+        return _owners(self.sentence_bounds)
+
+    @cached_property
+    def document_ids(self) -> Ints:
+        """Each token's text."""
+        return _owners(self.document_bounds)
+
+    def slices(self, first: Ints, stop: Ints) -> list[str]:
+        """Return the text of each run of tokens, from `first` up to but not including `stop`."""
+        text = self.text
+        offsets = zip(self.starts[first].tolist(), self.ends[stop - 1].tolist(), strict=True)
+        return [text[start:end] for start, end in offsets]
+
+    def offsets(self, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
+        """Return the offsets of each run of tokens within its own text."""
+        shift = self.text_starts[self.document_ids[first]]
+        return self.starts[first] - shift, self.ends[stop - 1] - shift
+
+
+def _owners(bounds: Ints) -> Ints:
+    return np.arange(len(bounds) - 1, dtype=np.int32).repeat(bounds[1:] - bounds[:-1])

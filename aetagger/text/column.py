@@ -1,0 +1,31 @@
+"""A value for each token, stored so that work is done once per distinct value."""
+
+from collections.abc import Mapping, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from aetagger.kernels import Ints
+
+
+class Column(NamedTuple):
+    """One integer per token, pointing into `keys`. A key may be listed twice, or go unused."""
+
+    ids: Ints
+    keys: Sequence[str]
+
+    @classmethod
+    def of(cls, values: Sequence[str]) -> "Column":
+        """Build a column from one string per token."""
+        numbers = {key: number for number, key in enumerate(dict.fromkeys(values))}
+        return cls(np.fromiter(map(numbers.__getitem__, values), np.int32), list(numbers))
+
+    def lookup(self, mapping: Mapping[str, int], default: int = 0) -> Ints:
+        """Return each token's entry in `mapping`."""
+        found = map(mapping.get, self.keys, repeat(default))
+        return np.fromiter(found, np.int32, len(self.keys)).take(self.ids)
+
+    def values(self) -> list[str]:
+        """Return one string per token."""
+        return list(map(self.keys.__getitem__, self.ids.tolist()))
