@@ -1,0 +1,30 @@
+"""Model-labelled training documents with the nine FAERS labels. Never score against them."""
+
+import re
+from pathlib import Path
+
+from aetagger.document import Document, Entity
+
+FOLDER = Path(__file__).parent
+MENTION = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")
+
+
+def invented_narratives() -> list[Document]:
+    """Return the invented narratives, which need no outside data."""
+    lines = (FOLDER / "invented.txt").read_text(encoding="utf-8").splitlines()
+    return [
+        _parse_markup(line.replace("\\n", "\n"), f"invented-{number}")
+        for number, line in enumerate(lines, 1)
+        if not line.startswith("#")
+    ]
+
+
+def _parse_markup(marked: str, identifier: str) -> Document:
+    entities = []
+    markup_length = 0
+    for match in MENTION.finditer(marked):
+        mention, label = match.groups()
+        start = match.start() - markup_length
+        entities.append(Entity(start, start + len(mention), label))
+        markup_length += len(match[0]) - len(mention)
+    return Document(MENTION.sub(r"\1", marked), entities, id=identifier)
