@@ -1,0 +1,1 @@
+"""What needs context: parts of speech, concepts, cue scopes and connectives."""

@@ -1,0 +1,1 @@
+"""From mentions to cases: assertion, links, codes and onset."""

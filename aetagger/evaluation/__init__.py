@@ -1,0 +1,1 @@
+"""Scores, folds, ablation, agreement and error analysis."""

@@ -1,0 +1,1 @@
+"""Learners: a sparse matrix in, weights out."""

@@ -1,0 +1,1 @@
+"""The engine behind every linear tagger: feature templates, matrices, scoring and decoding."""

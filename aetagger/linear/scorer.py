@@ -1,0 +1,112 @@
+"""Scores every tag of every token by adding a few table rows."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aetagger.bundle import Bundle
+from aetagger.kernels import Floats, Ints, kernel
+from aetagger.linear.groups import Analysis, Pair, Template, itself, words
+from aetagger.linear.tables import DescribedKeys, KeyTable, PairTable
+from aetagger.linear.weights import TemplateWeights
+from aetagger.text.batch import Batch
+from aetagger.text.pairs import MISSING
+
+# Describing a word costs as much as tagging fifty, so a model keeps its commonest words'
+# features. The limit is on features, since those are what make the file grow.
+_STORED_FEATURES = 800_000
+
+
+class Scorer:
+    """A linear model's weights, arranged for prediction. Safe to share between threads."""
+
+    def __init__(self, parts: Sequence[TemplateWeights], bias: Floats) -> None:
+        self.parts, self.bias = parts, bias
+        self._tables: list[KeyTable | PairTable] = []
+        by_column: dict[Analysis, list[TemplateWeights]] = defaultdict(list)
+        for part in parts:
+            if not part.names:
+                continue  # so that an analysis which the model ignores is never run
+            if isinstance(part.template.column, Pair) and part.template.describe is itself:
+                self._tables.append(PairTable(part, part.template.column))
+            else:
+                by_column[part.template.column].append(part)
+        key_tables = {column: KeyTable(shared) for column, shared in by_column.items()}
+        self._tables += key_tables.values()
+        self._word_table = key_tables.get(words)
+
+    def __call__(self, batch: Batch) -> Floats:
+        """Return scores of shape (tokens, tags)."""
+        scores: Floats = np.tile(self.bias, (len(batch), 1))
+        flat, tag_count = scores.reshape(-1), len(self.bias)
+        for table in self._tables:
+            _add_windows(flat, tag_count, *table.lookup(batch), table.reach, batch.sentence_bounds)
+        return scores
+
+    def expect(self, common_words: Sequence[str]) -> None:
+        """Describe words ahead of time, commonest first; they are saved with the weights."""
+        if self._word_table is not None:
+            keys, bounds, rows, values = self._word_table.describe(list(common_words))
+            count = int(bounds.searchsorted(_STORED_FEATURES, side="right")) - 1
+            end = bounds[count]
+            known = DescribedKeys(keys[:count], bounds[: count + 1], rows[:end], values[:end])
+            self._word_table.start_with(known)
+
+    def to_bundle(self) -> Bundle:
+        """Return the weights as plain data. Most are zero, and only the others are stored."""
+        arrays: dict[str, NDArray[Any]] = {"bias": self.bias}
+        for index, part in enumerate(self.parts):
+            used = part.weights != 0
+            arrays[f"used{index}"] = np.packbits(used)
+            arrays[f"weights{index}"] = part.weights[used]
+        settings: dict[str, Any] = {"names": [part.names for part in self.parts]}
+        if self._word_table is not None:
+            settings["words"], bounds, rows, values = self._word_table.known
+            arrays |= {"word_sizes": np.diff(bounds), "word_rows": rows, "word_values": values}
+        return Bundle("scorer", settings, arrays)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle, templates: Sequence[Template]) -> "Scorer":
+        """Rebuild a scorer over the templates that it was trained with."""
+        arrays: Mapping[str, NDArray[Any]] = bundle.arrays
+        parts = []
+        for index, names in enumerate(bundle.settings["names"]):
+            shape = len(names), len(templates[index].offsets), len(arrays["bias"])
+            weights = np.zeros(shape, np.float32)
+            used = np.unpackbits(arrays[f"used{index}"], count=weights.size).view(np.bool_)
+            weights.reshape(-1)[used.nonzero()[0]] = arrays[f"weights{index}"]
+            parts.append(TemplateWeights(templates[index], names, weights))
+        scorer = cls(parts, arrays["bias"])
+        if scorer._word_table is not None:
+            bounds = np.append(0, arrays["word_sizes"].cumsum()).astype(np.int32)
+            rows, values = arrays["word_rows"], arrays["word_values"]
+            scorer._word_table.start_with(
+                DescribedKeys(bundle.settings["words"], bounds, rows, values)
+            )
+        return scorer
+
+
+@kernel
+def _add_windows(
+    scores: Floats, tag_count: int, rows: Ints, table: Floats, reach: int, bounds: Ints
+) -> None:
+    """Add each token's row to the flat `scores` of its window, clipped to its sentence."""
+    for sentence in range(len(bounds) - 1):
+        floor, ceiling = bounds[sentence] * tag_count, bounds[sentence + 1] * tag_count
+        for token in range(bounds[sentence], bounds[sentence + 1]):
+            if rows[token] == MISSING:
+                continue
+            window = (token - reach) * tag_count
+            start = max(window, floor)
+            length = max(min(window + table.shape[1], ceiling) - start, 0)
+            # Unsigned indexes spare the check for negative ones, which would stop vectorising.
+            row, target, source = (
+                np.uint64(rows[token]),
+                np.uint64(start),
+                np.uint64(start - window),
+            )
+            for place in range(np.uint64(length)):
+                scores[target + place] += table[row, source + place]

@@ -1,0 +1,1 @@
+"""What turns a batch of text into spans."""

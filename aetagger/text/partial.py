@@ -1,0 +1,50 @@
+"""Labels that are only partly known, as when corpora with different label sets are combined.
+
+A document's `annotated_labels` leave the other labels open wherever it has no entity. An entity
+labelled `AE|OSSD` has one of those labels, and `Medication|O` may also be nothing at all.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from aetagger.document import Document
+from aetagger.kernels import Flags
+from aetagger.text.batch import Batch
+from aetagger.text.spans import labels_of, to_spans, to_tags
+
+
+def definite_labels(documents: Sequence[Document]) -> tuple[str, ...]:
+    """Return the labels in use, sorted, with choices taken apart."""
+    return tuple(
+        sorted({one for label in labels_of(documents) for one in label.split("|")} - {"O"})
+    )
+
+
+def is_partial(documents: Sequence[Document]) -> bool:
+    """Say whether any token's tag is left open."""
+    labels = set(labels_of(documents))
+    return any("|" in label for label in labels) or any(
+        document.annotated_labels is not None and not labels <= set(document.annotated_labels)
+        for document in documents
+    )
+
+
+def allowed_tags(batch: Batch, documents: Sequence[Document], labels: tuple[str, ...]) -> Flags:
+    """Mark the tags that each token may have, in an array of shape (tokens, tags)."""
+    written = labels_of(documents)
+    tags = to_tags(batch, to_spans(batch, documents, written).flattened())
+    choices = np.zeros((2 * len(written) + 1, 2 * len(labels) + 1), np.bool_)
+    for index, label in enumerate(written):
+        for one in label.split("|"):
+            if one == "O":
+                choices[2 * index + 1 : 2 * index + 3, 0] = True
+            else:
+                opener = 2 * labels.index(one) + 1
+                choices[2 * index + 1, opener] = choices[2 * index + 2, opener + 1] = True
+
+    open_tags = np.ones((len(documents), choices.shape[1]), np.bool_)
+    for row, document in zip(open_tags, documents, strict=True):
+        looked_for = labels if document.annotated_labels is None else document.annotated_labels
+        row[1:] = np.repeat([label not in looked_for for label in labels], 2)
+    return np.where((tags == 0)[:, None], open_tags[batch.document_ids], choices[tags])
