@@ -73,7 +73,7 @@ def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: i
             depth = 1
         elif role == CANCEL:
             return start if comma == _NONE else min(doubt, comma)
-        elif role == CLAUSE or role == COLON or role >= FALSE:
+        elif role in (CLAUSE, COLON) or role >= FALSE:
             return min(doubt, comma, place)
         elif role != DETAIL:
             return min(doubt, place)
