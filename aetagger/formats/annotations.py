@@ -37,7 +37,8 @@ class Annotations:
         ]
         if len(found) > 1:
             self._losses["discontinuous mentions, split into their fragments"] += 1
-        self._named[name] = found
+        if name is not None:
+            self._named[name] = found
         return found
 
     def named(self, name: Hashable) -> list[Entity]:

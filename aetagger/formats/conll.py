@@ -1,57 +1,118 @@
 """CoNLL: a token and its tag on each line, in IOB1, IOB2, BIOES or BILOU."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+from typing import BinaryIO
+from urllib.parse import quote, unquote
 
 from aetagger.document import Document, Entity
-from aetagger.formats.source import Source
+from aetagger.formats.characters import encodable, one_word
+from aetagger.formats.source import Losses, Source
 
 _TAG = re.compile(r"O|[BIESLU]-.+")
 _NEW_DOCUMENT = "-DOCSTART-"
+_Sentence = list[list[str]]
 
 
 def read(source: Source) -> Iterator[Document]:
-    """Yield each sentence as a document, its tokens joined by single spaces."""
-    rows = ((number, line.split()) for number, line in enumerate(source.lines(), 1))
-    group = None
-    count = 0
-    for filled, block in groupby(rows, lambda row: bool(row[1])):
-        sentence = list(block)
-        if filled and sentence[0][1][0] == _NEW_DOCUMENT:
-            group = f"{source.id}:{sentence.pop(0)[0]}"
-        if not filled or not sentence:
-            continue
-        count += 1
-        faulty = [number for number, fields in sentence if not _is_token(fields)]
-        if faulty:
-            source.reject("expected a token and a tag such as O or B-AE", faulty[0])
-            continue
-        document = _sentence([fields for _, fields in sentence])
-        document.id, document.group = f"{source.id}:{count}", group
-        if source.accepts(document, sentence[0][0]):
+    """Yield each sentence as a document, or each report if -DOCSTART- lines mark them.
+
+    Tokens are joined by single spaces, and a report's sentences by line breaks.
+    """
+    for count, (line, id, sentences) in enumerate(_reports(source), 1):
+        document = _document(sentences)
+        document.id = id or f"{source.id}:{count}"
+        if source.accepts(document, line):
             yield document
+
+
+def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None:
+    """Write IOB2 over our own tokens. Of overlapping spans, the shorter is kept."""
+    # Reading must not pay for importing the compiler.
+    from aetagger.text.batch import Batch
+    from aetagger.text.spans import labels_of, tag_names, to_spans, to_tags
+
+    for document in documents:
+        batch, labels = Batch([encodable(document.text, losses)]), labels_of([document])
+        spans = to_spans(batch, [document], labels).flattened()
+        kept = set(
+            zip(*(ends.tolist() for ends in batch.offsets(spans.first, spans.stop)), strict=True)
+        )
+        given = {(entity.start, entity.end) for entity in document.entities}
+        losses["spans that overlap a shorter one or cover no token"] += len(
+            document.entities
+        ) - len(spans)
+        losses["span edges moved to whole tokens"] += len(kept - given)
+        # A sentence does not end inside a span.
+        inside = {
+            token
+            for first, stop in zip(spans.first, spans.stop, strict=True)
+            for token in range(first + 1, stop)
+        }
+        batch.sentence_bounds = batch.sentence_bounds[
+            [bound not in inside for bound in batch.sentence_bounds.tolist()]
+        ]
+        names = tag_names([one_word(label, losses) for label in labels])
+        tags = to_tags(batch, spans).tolist()
+        rows = [
+            f"{word} {names[tag]}\n" for word, tag in zip(batch.words.values(), tags, strict=True)
+        ]
+        sentences = ("".join(rows[first:stop]) for first, stop in pairwise(batch.sentence_bounds))
+        opening = f"{_NEW_DOCUMENT} {quote(document.id, errors='replace') or '-X-'} O\n"
+        file.write("\n".join([opening, *sentences, ""]).encode(errors="replace"))
 
 
 def recognises(head: str) -> bool:
     """Say whether a text starts like this format."""
-    rows = [fields for line in head.splitlines()[:30] if (fields := line.split())]
-    return len(rows) > 1 and sum(map(_is_token, rows)) > 0.8 * len(rows)
+    lines = map(str.split, head.splitlines()[:50])
+    rows = [fields for fields in lines if fields and not _is_comment(fields)]
+    tokens = [fields for fields in rows if _is_token(fields)]
+    return len(tokens) > max(1, 0.8 * len(rows)) and any(fields[-1] == "O" for fields in tokens)
 
 
 def _is_token(fields: list[str]) -> bool:
     return len(fields) > 1 and bool(_TAG.fullmatch(fields[-1]))
 
 
-def _sentence(rows: list[list[str]]) -> Document:
+def _is_comment(fields: list[str]) -> bool:
+    return fields[0].startswith("#") and not _is_token(fields)
+
+
+def _reports(source: Source) -> Iterator[tuple[int, str, list[_Sentence]]]:
+    """Yield the first line, the ID if it is given, and the sentences."""
+    rows = ((number, line.split()) for number, line in enumerate(source.lines(), 1))
+    report: tuple[int, str, list[_Sentence]] | None = None
+    for kind, group in groupby(rows, lambda row: row[1] and row[1][0] == _NEW_DOCUMENT):
+        block = [(number, fields) for number, fields in group if fields and not _is_comment(fields)]
+        if kind:
+            for number, fields in block:
+                if report:
+                    yield report
+                named = len(fields) == 3 and fields[1] not in ("-X-", "O")
+                report = number, unquote(fields[1]) if named else "", []
+        elif faulty := [number for number, fields in block if not _is_token(fields)]:
+            source.reject("expected a token and a tag such as O or B-AE", faulty[0])
+        elif block and report:
+            report[2].append([fields for _, fields in block])
+        elif block:
+            yield block[0][0], "", [[fields for _, fields in block]]
+    if report:
+        yield report
+
+
+def _document(sentences: list[_Sentence]) -> Document:
     entities: list[Entity] = []
-    start, open_label = 0, ""
-    for token, *_, tag in rows:
-        prefix, label = tag[0], tag[2:]
-        if prefix in "IEL" and label == open_label:
-            entities[-1].end = start + len(token)
-        elif label:
-            entities.append(Entity(start, start + len(token), label))
-        open_label = label if prefix in "BI" else ""
-        start += len(token) + 1
-    return Document(" ".join(row[0] for row in rows), entities)
+    start = 0
+    for sentence in sentences:
+        open_label = ""
+        for token, *_, tag in sentence:
+            prefix, label = tag[0], tag[2:]
+            if prefix in "IEL" and label == open_label:
+                entities[-1].end = start + len(token)
+            elif label:
+                entities.append(Entity(start, start + len(token), label))
+            open_label = label if prefix in "BI" else ""
+            start += len(token) + 1
+    text = "\n".join(" ".join(fields[0] for fields in sentence) for sentence in sentences)
+    return Document(text, entities)

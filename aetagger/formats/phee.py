@@ -1,16 +1,16 @@
 """PHEE's JSON Lines (Sun et al. 2022), with event arguments mapped to the FAERS labels."""
 
 from itertools import product
+from typing import Any
 
 import msgspec
 from msgspec import Struct, field
 
 from aetagger.document import Document
 from aetagger.formats.annotations import Annotations
-from aetagger.formats.source import Losses
+from aetagger.formats.source import Options
 from aetagger.labels import FAERS_LABELS
 
-KEYS = frozenset({"context", "annotations"})
 _Mention = tuple[tuple[int, int], ...]
 
 
@@ -52,10 +52,15 @@ class _Sentence(Struct):
     annotations: list[_Annotation]
 
 
-def parse(record: object, losses: Losses) -> Document:
+def recognises(record: dict[str, Any]) -> bool:
+    """Say whether a JSON object is one of PHEE's sentences."""
+    return "context" in record and "annotations" in record
+
+
+def parse(record: dict[str, Any], options: Options) -> Document:
     """Return a sentence, with each drug linked to the other arguments of its event."""
     sentence = msgspec.convert(record, _Sentence)
-    found = Annotations(sentence.context, losses)
+    found = Annotations(sentence.context, options.losses)
     events = [event for annotation in sentence.annotations for event in annotation.events]
     for event in events:
         given = event.treatment

@@ -1,12 +1,14 @@
 """PubTator: a title and an abstract, then a tab-separated line for each mention."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import BinaryIO
 
 from aetagger.document import Concept, Document
 from aetagger.formats.annotations import Annotations
-from aetagger.formats.source import Source
+from aetagger.formats.characters import encodable
+from aetagger.formats.source import Losses, Source
 
 _PASSAGE = re.compile(r"([^|\t]*)\|([ta])\|(.*)", re.DOTALL)
 _MENTION = re.compile(r"[^\t]*\t(\d{1,9})\t(\d{1,9})\t[^\t]*\t([^\t]+)\t?([^\t]*).*", re.DOTALL)
@@ -16,9 +18,10 @@ _RELATION = re.compile(r"[^\t]*\t[^\d\t][^\t]*\t[^\t]+\t.+")
 def read(source: Source) -> Iterator[Document]:
     """Yield each article. Its text is the title, a space and the abstract."""
     rows = ((number, line.rstrip("\r\n")) for number, line in enumerate(source.lines(), 1))
-    filled = (row for row in rows if row[1].strip())
-    for id, block in groupby(filled, lambda row: re.split(r"[|\t]", row[1], maxsplit=1)[0]):
-        lines = list(block)
+    for id, block in groupby(rows, lambda row: re.split(r"[|\t]", row[1], maxsplit=1)[0].strip()):
+        lines = [row for row in block if row[1].strip()]
+        if not lines:
+            continue
         passages = [match[3] for _, line in lines if (match := _PASSAGE.fullmatch(line))]
         if not passages:
             source.reject("expected a title line such as 123|t|Title", lines[0][0])
@@ -37,6 +40,21 @@ def read(source: Source) -> Iterator[Document]:
         document = found.document(id)
         if source.accepts(document, lines[0][0]):
             yield document
+
+
+def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None:
+    """Write each text as a title with no abstract, which keeps its offsets."""
+    for number, document in enumerate(documents, 1):
+        id = re.sub(r"[|\s]", "_", document.id) or str(number)
+        text, breaks = re.subn(r"[\t\r\n]", " ", encodable(document.text, losses))
+        if breaks:
+            losses["line breaks and tabs, written as spaces"] += breaks
+        lines = [f"{id}|t|{text}", f"{id}|a|"]
+        for entity in document.entities:
+            concept = entity.concept.id if entity.concept else "-1"
+            fields = (id, entity.start, entity.end, text[entity.start : entity.end], entity.label)
+            lines.append("\t".join(map(str, (*fields, concept))))
+        file.write("\n".join([*lines, "\n"]).encode(errors="replace"))
 
 
 def recognises(head: str) -> bool:

@@ -7,7 +7,7 @@ import sys
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -21,7 +21,7 @@ from aetagger.errors import InputError
 MAX_UNBROKEN_BYTES = 256_000_000  # one line, or one file that cannot be streamed
 MAX_EXPANSION = 500  # real archives expand about six times
 _EXPANSION_ALLOWANCE = 10_000_000
-_BLOCK = 1 << 16
+BLOCK = 1 << 16
 
 STDIN = Path("-")
 Location = Path | zipfile.Path
@@ -39,6 +39,7 @@ class Options:
     text_column: str | None = None
     id_column: str | None = None
     keep_columns: Sequence[str] = ()
+    labelled: bool = False  # a folder's texts without annotations are then not reports
     on_error: Callable[[InputError], None] | None = None
     losses: Losses = field(default_factory=Counter)
 
@@ -65,15 +66,26 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the text, without consuming it."""
-        return decode(self.stream.peek()).removeprefix("\ufeff")
+        return decode(self.stream.peek())
 
     def text(self) -> str:
         """Return the whole text, with its line ends as they are."""
-        return decode(self._bounded(self.stream.read)).removeprefix("\ufeff")
+        return decode(self._bounded(self.stream.read))
+
+    def blocks(self) -> Iterator[str]:
+        """Stream the text in pieces of whole lines."""
+        # Only the first block has UTF-16's mark, and its lines do not end at a byte.
+        if self.stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            with io.TextIOWrapper(self.stream, "utf-16", newline="") as wide:
+                while text := wide.read(BLOCK):
+                    yield text + self._bounded(wide.readline)
+            return
+        while block := self.stream.read(BLOCK):
+            yield decode(block + self._bounded(self.stream.readline))
 
     def lines(self) -> Iterator[str]:
         """Stream the lines, with their ends."""
-        return chain.from_iterable(map(partial(io.StringIO, newline=""), self._blocks()))
+        return lines_of(self.blocks())
 
     def error(self, cause: object, place: int | str | None = None) -> InputError:
         """Return an error that names this input and a place in it; a number is a line."""
@@ -93,16 +105,6 @@ class Source:
             return False
         return True
 
-    def _blocks(self) -> Iterator[str]:
-        # Only the first block has UTF-16's mark, and its lines do not end at a byte.
-        if self.stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            with io.TextIOWrapper(self.stream, "utf-16", newline="") as wide:
-                while text := wide.read(_BLOCK):
-                    yield text + self._bounded(wide.readline)
-            return
-        while block := self.stream.read(_BLOCK):
-            yield decode(block + self._bounded(self.stream.readline)).removeprefix("\ufeff")
-
     def _bounded(self, read: Callable[[int], Any]) -> Any:
         content = read(MAX_UNBROKEN_BYTES + 1)
         if len(content) > MAX_UNBROKEN_BYTES:
@@ -114,7 +116,18 @@ def decode(content: bytes) -> str:
     """Read UTF-8, UTF-16 or Windows-1252."""
     from ftfy import guess_bytes
 
-    return guess_bytes(content)[0]
+    return guess_bytes(content)[0].removeprefix("\ufeff")
+
+
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    """Cut at CR, LF and CRLF only, which `str.splitlines` does not."""
+    return chain.from_iterable(map(partial(io.StringIO, newline=""), blocks))
+
+
+def read_text(path: Location) -> str:
+    """Return a whole file's text."""
+    with open_source(path, Options()) as source:
+        return source.text()
 
 
 def plain_name(path: Location) -> PurePath:
@@ -150,7 +163,7 @@ class _Gunzipped(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        count = self._file.readinto(memoryview(buffer)[:_BLOCK])
+        count = self._file.readinto(memoryview(buffer)[:BLOCK])
         if self._packed.seekable():
             check_expansion(self._name, self._packed.tell(), self._file.tell())
         return count
@@ -164,7 +177,7 @@ def open_source(path: Location, options: Options, *, id: str = "") -> Iterator[S
         if path.name.lower().endswith(".gz"):
             raw = _Gunzipped(raw, path)
         name = id or ("stdin" if path == STDIN else plain_name(path).stem)
-        source = Source(path, io.BufferedReader(raw, _BLOCK), options, name)
+        source = Source(path, io.BufferedReader(raw, BLOCK), options, name)
         try:
             yield source
         except DAMAGE as error:

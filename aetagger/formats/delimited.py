@@ -1,0 +1,134 @@
+"""CSV and its relatives, as people and spreadsheets save them."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from aetagger.document import Document
+from aetagger.formats import columns
+from aetagger.formats.source import MAX_UNBROKEN_BYTES, Source, lines_of
+
+_NO_SEPARATOR = "\x1f"  # for a table of one column, whose commas are text
+_SEPARATORS = (_NO_SEPARATOR, ",", "\t", ";", "|")
+_MAX_REREAD_LINES = 1_000_000
+
+
+@dataclass
+class Layout:
+    """A separator, and the first rows as it cuts them. `index` is that of the header."""
+
+    separator: str
+    rows: list[list[str]]
+    index: int
+
+    @property
+    def header(self) -> list[str]:
+        return self.rows[self.index]
+
+
+def read(source: Source) -> Iterator[Document]:
+    """Yield a report for each row."""
+    if not source.head.strip():
+        return
+    layout = find_layout(source.head, columns.narrative_names(source.options))
+    if layout is None:
+        rows = (row for separator in _SEPARATORS for row in _sample(source.head, separator)[:5])
+        header = max(rows, key=_header_likeness, default=[])
+        raise source.error(columns.no_such_column(header, source.options.text_column))
+    yield from columns.read_rows(source, layout.header, read_cells(source, layout))
+
+
+def recognises(source: Source) -> bool:
+    """Say whether a text that could be a narrative is surely a table."""
+    layout = find_layout(source.head, columns.narrative_names(source.options))
+    if layout is None or source.options.text_column:
+        return bool(source.options.text_column)
+    tabbed = layout.separator == "\t" and columns.width(layout.header) > 1
+    return tabbed or columns.has_id(layout.header)
+
+
+def find_layout(head: str, names: Collection[str]) -> Layout | None:
+    """Return the layout that gives the widest header with one of these plain column names."""
+    declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)
+    layouts = []
+    for separator in declared.groups() if declared and declared[1] not in '"\r' else _SEPARATORS:
+        rows = _sample(head, separator)
+        if declared:
+            rows[:1] = [[]]
+        if (index := columns.find_header(rows, names)) is not None:
+            layouts.append(Layout(separator, rows, index))
+    return max(layouts, key=lambda layout: len(layout.header), default=None)
+
+
+def read_cells(source: Source, layout: Layout) -> Iterator[columns.Row]:
+    """Yield the rows below the header, each at least as long as it. Report malformed ones."""
+    header, separator = layout.header, layout.separator
+    lines = source.lines()
+    titles = csv.reader(lines, delimiter=separator)
+    deque(islice(titles, layout.index + 1), maxlen=0)
+    if skipped := sum(map(any, layout.rows[: layout.index])):
+        source.options.losses["title rows above a header"] += skipped
+    lengths = _row_lengths(layout)
+    spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    taken: list[str] = []
+    returned: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while line := (returned.popleft() if returned else next(lines, "")):
+            taken.append(line)
+            yield line
+
+    number, reread = titles.line_num + 1, 0
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=separator, strict=True, skipinitialspace=spaced
+            ):
+                blank = not cells or (len(header) > 1 and not any(map(str.strip, cells)))
+                if not blank and cells != header:
+                    if len(cells) not in lengths:
+                        raise csv.Error(f"{len(cells)} cells, but the header has {len(header)}")
+                    yield number, cells + [""] * (len(header) - len(cells))
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            unquoted = taken[0].rstrip("\r\n").split(separator)
+            if separator in ("\t", _NO_SEPARATOR) and len(unquoted) == len(header):
+                yield number, unquoted  # such tables are often written with no quoting at all
+            else:
+                cause = error if "cells" in str(error) else "a quote is unclosed or out of place"
+                source.reject(cause, number)
+        # An open quote swallows the rows after it, so only the first line is given up.
+        returned.extendleft(reversed(taken[1:]))
+        number, reread = number + 1, reread + len(taken) - 1
+        taken.clear()
+        if reread > _MAX_REREAD_LINES + number:
+            raise source.error("too many unclosed quotes to go on", number)
+
+
+def _sample(head: str, separator: str) -> list[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_UNBROKEN_BYTES))
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        reader = csv.reader(lines_of([head]), delimiter=separator)
+        rows.extend(islice(reader, columns.HEADER_SEARCH_ROWS))
+    return rows
+
+
+def _header_likeness(row: list[str]) -> int:
+    return columns.width(row) if all(len(cell.split()) < 6 for cell in row) else 0
+
+
+def _row_lengths(layout: Layout) -> Collection[int]:
+    """Return the lengths that a sound row may have. Any other means a cut or shifted narrative."""
+    header = layout.header
+    named = max(index for index, name in enumerate(header, 1) if name.strip())
+    lengths = set(range(named, len(header) + 1))
+    body = [row for row in layout.rows[layout.index + 1 :] if any(row)]
+    padded = Counter(len(row) for row in body if len(row) > named and not any(row[named:]))
+    return lengths | {length for length, count in padded.items() if 2 * count > len(body)}

@@ -1,0 +1,103 @@
+"""Excel workbooks."""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+from aetagger.document import Document
+from aetagger.formats import columns
+from aetagger.formats.entity_rows import Cell, tabulate
+from aetagger.formats.source import Losses, Source, check_archive
+
+MAX_SHEET_ROWS = 1_048_576
+_MAX_CELL_LENGTH = 32_767
+
+
+def read(source: Source) -> Iterator[Document]:
+    """Yield the reports of every sheet that has a narrative column."""
+    check_archive(source.name, zipfile.ZipFile(source.stream))
+    names = columns.narrative_names(source.options)
+    sheets = [(sheet.title, _rows(source, sheet)) for sheet in _open(source).worksheets]
+    unread = []
+    for title, rows in sheets:
+        head = list(islice(rows, columns.HEADER_SEARCH_ROWS))
+        index = columns.find_header(head, names)
+        if index is None:
+            unread.append(max(head, key=columns.width, default=[]))
+            continue
+        if titles := sum(map(any, head[:index])):
+            source.options.losses["title rows above a header"] += titles
+        header = head[index]
+        body = (
+            (f"sheet {title!r}, row {number}", cells + [""] * (len(header) - len(cells)))
+            for number, cells in enumerate(chain(head[index + 1 :], rows), index + 2)
+            if columns.width(cells) and cells != header
+        )
+        yield from columns.read_rows(source, header, body)
+        source.id = f"{source.id}+"  # keeps the next sheet's row numbers apart
+    if len(unread) == len(sheets):
+        header = max(unread, key=columns.width, default=[])
+        raise source.error(columns.no_such_column(header, source.options.text_column))
+    if skipped := sum(map(any, unread)):
+        source.options.losses["sheets without a narrative column"] += skipped
+
+
+def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None:
+    """Write one row per entity, going on in a new sheet when one is full."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    def as_text(value: Cell) -> Any:
+        if not isinstance(value, str):
+            return value
+        if len(value) > _MAX_CELL_LENGTH:
+            losses["ends of texts too long for a cell"] += 1
+        cell = WriteOnlyCell(sheet, value)
+        cell.data_type = "s"  # never a formula or an error code
+        return cell
+
+    fields, rows = tabulate(documents, losses)
+    workbook = Workbook(write_only=True)
+    first = list(islice(rows, 1))
+    while first or not workbook.worksheets:
+        sheet = workbook.create_sheet("entities")
+        sheet.freeze_panes = "A2"
+        try:
+            for row in chain([list(fields)], first, islice(rows, MAX_SHEET_ROWS - 2)):
+                sheet.append(list(map(as_text, row)))
+        finally:
+            sheet.close()
+        first = list(islice(rows, 1))
+    workbook.save(file)
+
+
+def _open(source: Source) -> Any:
+    from openpyxl import load_workbook
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            return load_workbook(source.stream, read_only=True, data_only=True)
+    except Exception as error:  # openpyxl has no error class of its own for a damaged file
+        raise source.error("not a readable .xlsx workbook") from error
+
+
+def _rows(source: Source, sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some writers declare too few rows
+    try:
+        for row in sheet.iter_rows():
+            yield list(map(_text, row))
+    except Exception as error:
+        raise source.error(f"the sheet {sheet.title!r} is damaged") from error
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell.value, str):
+        # Excel stores a carriage return as _x000D_.
+        return re.sub(r"_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), cell.value)
+    text = columns.cell_text(cell.value)
+    # An ID's leading zeros may exist only in the number's format.
+    padded = text.isdecimal() and re.fullmatch("0+", cell.number_format)
+    return text.zfill(len(cell.number_format)) if padded else text
