@@ -1,0 +1,65 @@
+"""The `aetagger` command: finds a subcommand, and turns failures into one line."""
+
+import importlib
+import logging
+import os
+import sys
+from typing import Any
+
+import click
+
+from aetagger.errors import AetaggerError
+
+# Each is imported only when it runs. The summaries let `--help` answer at once.
+COMMANDS = {
+    "tag": "Find drugs, events and more in reports.",
+    "summarize": "Count the coded events of each drug or vaccine.",
+    "train": "Train a tagger on labelled reports.",
+    "evaluate": "Score a model against labelled reports.",
+    "explain": "Show the features behind an entity or a label.",
+    "distill": "Teach a CRF from a stronger model and unlabelled reports.",
+    "pretrain": "Adapt a transformer to raw reports.",
+    "ablate": "Measure what each feature group adds, by cross-validation.",
+    "agreement": "Compare two annotators' labels.",
+    "convert": "Move a labelled corpus between formats.",
+    "data": "Download the public corpora.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"aetagger.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has what it wanted. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit()
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+        except AetaggerError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="aetagger")
+def main() -> None:
+    """Find medications, doses, adverse events, tests and times in safety narratives."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("aetagger").setLevel(logging.INFO)

@@ -1,0 +1,95 @@
+"""`aetagger train`."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+import aetagger
+from aetagger.cli.options import backend_option, cues_option, plugin_option
+from aetagger.errors import InputError
+from aetagger.files import check_distinct, check_writable
+from aetagger.formats.reading import read_corpus
+from aetagger.linear.groups import FeatureGroup
+from aetagger.taggers.base import Tagger
+
+LEARNERS = {
+    "crf": "CRFTagger",
+    "svm": "SVMTagger",
+    "nb": "NBTagger",
+    "dictionary": "DictionaryTagger",
+    "metamap": "MetaMapTagger",
+    "bilstm": "BiLSTMTagger",
+    "transformer": "TransformerTagger",
+}
+
+
+@click.command("train")
+@click.argument("corpus", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@click.option(
+    "--learner", type=click.Choice(list(LEARNERS), False), default="crf", show_default=True
+)
+@click.option("--split", help="Which split of a public corpus to use.  [default: train]")
+@click.option("--validation", metavar="CORPUS", help="Labelled reports to choose an epoch on.")
+@click.option("--features", metavar="A,B", help="Built-in feature groups.  [default: all]")
+@click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="A parameter of the tagger, such as c2=1 or encoder=bert-base-cased.",
+)
+@backend_option
+@cues_option
+@plugin_option
+def command(
+    corpus: Sequence[str],
+    output: str,
+    learner: str,
+    split: str | None,
+    validation: str | None,
+    features: str | None,
+    settings: Sequence[str],
+    backend: str | None,
+    cues: str | None,
+    groups: Sequence[FeatureGroup],
+) -> None:
+    """Train a tagger on labelled reports, and save it as one file."""
+    check_writable(output)
+    check_distinct(output, [*corpus, validation or ""])
+    parameters = {"backend": backend, "cues": cues}
+    chosen: dict[str, Any] = {name: value for name, value in parameters.items() if value}
+    if features or groups:
+        chosen["features"] = [*map(str.strip, (features or "all").split(",")), *groups]
+    tagger = configured(learner, chosen | parse_settings(settings))
+    documents = [document for path in corpus for document in read_corpus(path, split=split)]
+    tagger.fit(documents, validation=read_corpus(validation) if validation else None).save(output)
+    click.echo(
+        f"Trained on {len(documents):,} documents ({', '.join(tagger.labels_)}); wrote {output}",
+        err=True,
+    )
+
+
+def configured(learner: str, parameters: dict[str, Any]) -> Tagger:
+    """Return the tagger of a learner's name, with the given parameters."""
+    kind: type[Tagger] = getattr(aetagger, LEARNERS[learner])
+    known = kind().get_params(deep=False)
+    if unknown := [name for name in parameters if name not in known]:
+        raise InputError(f"{learner} has no parameter {unknown[0]!r}; it has {', '.join(known)}")
+    return kind(**parameters)
+
+
+def parse_settings(settings: Sequence[str]) -> dict[str, Any]:
+    """Read NAME=VALUE pairs. A value is JSON if it can be, and otherwise text."""
+    parsed = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not {setting!r}")
+        try:
+            parsed[name] = json.loads(value.lower() if value in ("True", "False") else value)
+        except ValueError:
+            parsed[name] = value
+    return parsed

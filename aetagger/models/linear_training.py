@@ -1,0 +1,67 @@
+"""From labelled documents to a linear model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aetagger.document import Document
+from aetagger.features.catalogue import Features, build_groups
+from aetagger.features.records import record_groups
+from aetagger.features.sources import Sources
+from aetagger.learners.problem import Learner, Problem
+from aetagger.learners.stochastic import StochasticLearner
+from aetagger.linear.chain import Chain
+from aetagger.linear.matrix import Design
+from aetagger.linear.scorer import Scorer
+from aetagger.linear.weights import NEVER
+from aetagger.models.linear import LinearModel
+from aetagger.text.batch import Batch
+from aetagger.text.partial import allowed_tags, definite_labels, is_partial
+from aetagger.text.spans import to_spans, to_tags
+
+
+def train_linear(
+    documents: Sequence[Document],
+    features: Features,
+    sources: Sources,
+    learner: Learner,
+    *,
+    min_count: int = 1,
+) -> LinearModel:
+    """Train on the features that at least `min_count` tokens have."""
+    groups = build_groups(features, sources)
+    batch = Batch([document.text for document in documents])
+    labels = definite_labels(documents)
+    design = Design.of(batch, groups, min_count=min_count)
+    weights = learner(completed(pose_problem(design, batch, documents, labels)))
+    scorer = Scorer(list(design.split(weights.features)), weights.bias)
+    counts = np.bincount(batch.words.ids)
+    repeated = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > min_count)]
+    scorer.expect([batch.words.keys[index] for index in repeated.tolist()])
+    records = record_groups(groups, batch)
+    return LinearModel(labels, groups, records, sources, scorer, weights.transitions)
+
+
+def pose_problem(
+    design: Design, batch: Batch, documents: Sequence[Document], labels: tuple[str, ...]
+) -> Problem:
+    """Pair each token's features with its tag, or with the tags that it may have."""
+    allowed = allowed_tags(batch, documents, labels) if is_partial(documents) else None
+    if allowed is None:
+        tags = to_tags(batch, to_spans(batch, documents, labels).flattened())
+    else:
+        tags = allowed.argmax(axis=1).astype(np.int32)
+    return Problem(design.matrix, tags, batch.sentence_bounds, 2 * len(labels) + 1, allowed)
+
+
+def completed(problem: Problem) -> Problem:
+    """Fill open tags with a CRF that sums over them, since most learners need every tag."""
+    if problem.allowed is None:
+        return problem
+    features, bias, transitions = StochasticLearner(epochs=20, rate=0.3, batch_sentences=16)(
+        problem
+    )
+    scores = np.where(problem.allowed, problem.matrix @ features + bias, np.float32(NEVER))
+    tags = Chain.bio(transitions).best_tags(scores, problem.bounds)
+    return replace(problem, tags=tags, allowed=None)

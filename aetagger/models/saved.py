@@ -1,0 +1,58 @@
+"""A model with the settings that are saved beside it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from aetagger.bundle import Bundle
+from aetagger.errors import ModelError
+from aetagger.files import PathLike
+from aetagger.labels import TIME_LABELS
+from aetagger.models.base import Model, Supplied
+from aetagger.models.loading import restore_model
+from aetagger.resources.loader import model_path
+from aetagger.text.batch import Batch
+from aetagger.text.spans import Spans
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    """`tagger` and `parameters` say how it was trained; prediction does not use them."""
+
+    model: Model
+    drop_lone_times: bool = False
+    tagger: str = ""
+    parameters: dict[str, Any] = field(default_factory=dict)
+
+    def find(self, batch: Batch) -> Spans:
+        """Return the model's spans, after post-processing."""
+        spans = self.model.find(batch)
+        return without_lone_times(batch, spans) if self.drop_lone_times else spans
+
+    def save(self, path: PathLike) -> None:
+        settings = {
+            "drop_lone_times": self.drop_lone_times,
+            "tagger": self.tagger,
+            "parameters": self.parameters,
+        }
+        Bundle("aetagger", settings, parts=[self.model.to_bundle()]).save(path)
+
+    @classmethod
+    def load(cls, model: PathLike, supplied: Supplied) -> "SavedModel":
+        """Open a shipped model by name, or a file."""
+        bundle = Bundle.load(model_path(model))
+        try:
+            if bundle.kind != "aetagger":
+                raise ModelError("it holds no tagger")
+            return cls(restore_model(bundle.parts[0], supplied), **bundle.settings)
+        except ModelError as error:
+            raise ModelError(f"cannot load {model}: {error}") from error
+
+
+def without_lone_times(batch: Batch, spans: Spans) -> Spans:
+    """Drop time expressions from sentences that hold no other kind of entity."""
+    sentences = batch.sentence_ids[spans.first]
+    has_other = np.zeros(len(batch.sentence_bounds), np.bool_)
+    has_other[sentences[~spans.labelled(TIME_LABELS)]] = True
+    return spans.select(has_other[sentences])

@@ -1,0 +1,56 @@
+"""Runs one costly-to-send function over a stream of batches, through joblib."""
+
+import pickle
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from aetagger.errors import InputError
+from aetagger.kernels import Bytes
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Results wait in memory until they are read, so work is handed out a round at a time.
+_BATCHES_PER_ROUND_AND_JOB = 16
+
+# In a worker: the function that it last unpacked, by its ticket.
+_unpacked: dict[str, Callable[[Any], Any]] = {}
+
+
+def map_batches(
+    function: Callable[[Item], Result], batches: Iterable[Item], jobs: int
+) -> Iterator[Result]:
+    """Yield `function(batch)` in order. With one job, or one batch, no worker is started."""
+    if jobs == 0:
+        raise InputError("the number of jobs must be 1 or more, or -1 for one on each core")
+    remaining = iter(batches)
+    head = [] if jobs == 1 else list(islice(remaining, 2))
+    remaining = chain(head, remaining)
+    if len(head) < 2:
+        yield from map(function, remaining)
+        return
+
+    import cloudpickle
+    import joblib
+
+    # As an array, joblib shares it with local workers, and Dask scatters it, only once.
+    packed = np.frombuffer(cloudpickle.dumps(function), np.uint8)
+    ticket = secrets.token_hex()
+    round_size = _BATCHES_PER_ROUND_AND_JOB * joblib.effective_n_jobs(jobs)
+    with joblib.Parallel(jobs, batch_size=1) as parallel:
+        while results := parallel(
+            joblib.delayed(_apply)(ticket, packed, batch) for batch in islice(remaining, round_size)
+        ):
+            yield from results
+
+
+def _apply(ticket: str, packed: Bytes, batch: Any) -> Any:
+    function = _unpacked.get(ticket)
+    if function is None:
+        _unpacked.clear()
+        function = _unpacked[ticket] = pickle.loads(packed.data)
+    return function(batch)

@@ -1,0 +1,116 @@
+"""A model and the steps that turn its mentions into cases. It imports no scikit-learn."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from numbers import Real
+from typing import Any
+
+from aetagger.analysis.cues import Cues
+from aetagger.cases.assertion import assert_spans
+from aetagger.document import Document
+from aetagger.errors import InputError
+from aetagger.files import PathLike
+from aetagger.linear.groups import FeatureGroup
+from aetagger.models.base import Supplied
+from aetagger.models.saved import SavedModel
+from aetagger.parallel import map_batches
+from aetagger.resources.loader import DEFAULT_MODEL
+from aetagger.text.batch import Batch
+from aetagger.text.spans import document_slices, to_entities
+
+Report = str | Document
+
+STEPS = ("assertion", "links", "coding", "timeline")
+# Large enough to spread the cost of each distinct word, small enough to stay in the CPU's cache.
+_BATCH_CHARACTERS = 250_000
+_BATCH_REPORTS = 2_000
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Tags reports. `terminology` and `cues` default to the embedded ones."""
+
+    saved: SavedModel
+    min_score: float = 0.0
+    steps: Collection[str] = STEPS
+    terminology: Any = None
+    cues: Cues | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.min_score, Real) or not 0 <= self.min_score <= 1:
+            raise InputError(f"min_score must be between 0 and 1, not {self.min_score!r}")
+        if isinstance(self.steps, str) or not set(self.steps) <= set(STEPS):
+            raise InputError(f"steps must be a list of some of {', '.join(STEPS)}")
+
+    @classmethod
+    def load(
+        cls,
+        model: PathLike = DEFAULT_MODEL,
+        *,
+        groups: Sequence[FeatureGroup] = (),
+        backend: str | None = None,
+        **options: Any,
+    ) -> "Pipeline":
+        """Open a shipped model by name, or a file. `options` are the pipeline's other fields."""
+        return cls(SavedModel.load(model, Supplied(groups, backend)), **options)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.saved.model.labels
+
+    def run(self, reports: Iterable[Report], jobs: int = 1) -> list[Document]:
+        """Return a new, tagged document for each report."""
+        return list(self.stream(reports, jobs))
+
+    def stream(self, reports: Iterable[Report], jobs: int = 1) -> Iterator[Document]:
+        """Yield tagged documents in order, holding only a few batches in memory."""
+        return chain.from_iterable(map_batches(self.tag_batch, in_batches(reports), jobs))
+
+    def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
+        """Tag documents that fit in memory together."""
+        batch = Batch([document.text for document in documents])
+        spans = self.saved.find(batch)
+        if self.min_score:
+            spans = spans.select(spans.scores >= self.min_score)
+        entities = to_entities(batch, spans)
+        if "assertion" in self.steps:
+            found = assert_spans(batch, spans, cues=self.cues)
+            for entity, assertion, cue in zip(entities, *found, strict=True):
+                entity.assertion, entity.cue = assertion, cue
+        results = []
+        for source, own in zip(documents, document_slices(batch, spans.first), strict=True):
+            result = Document(source.text, [], source.id, dict(source.meta), source.group)
+            result.entities = entities[own]
+            results.append(result)
+        return results
+
+
+def as_document(report: Any, position: int) -> Document:
+    """Return a report as a checked Document. An empty table cell is an empty report."""
+    if isinstance(report, Document):
+        document = report
+    elif isinstance(report, str):
+        document = Document(report)
+    elif report is None or (isinstance(report, float) and report != report):
+        document = Document("")
+    else:
+        raise InputError(
+            f"report {position + 1} is a {type(report).__name__}, not a string or a Document"
+        )
+    document.check(position)
+    return document
+
+
+def in_batches(reports: Iterable[Report]) -> Iterator[list[Document]]:
+    """Group reports into lists of a size that tags quickly."""
+    batch: list[Document] = []
+    size = 0
+    for position, report in enumerate(reports):
+        batch.append(as_document(report, position))
+        size += len(batch[-1].text)
+        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_REPORTS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,178 @@
+"""The interface that every tagger shares."""
+
+import json
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+
+from aetagger.analysis.cues import Cues
+from aetagger.document import Document, Entity
+from aetagger.errors import InputError, ModelError
+from aetagger.evaluation.scores import score_documents
+from aetagger.files import PathLike
+from aetagger.linear.groups import FeatureGroup
+from aetagger.models.base import Model, Supplied
+from aetagger.models.saved import SavedModel
+from aetagger.pipeline import STEPS, Pipeline, Report, as_document
+from aetagger.resources.loader import DEFAULT_MODEL
+from aetagger.taggers.survey import Survey
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
+    """A scikit-learn estimator over reports. A subclass adds fields and `_train`.
+
+    Args:
+        min_score: entities that score lower are left out.
+        steps: what follows tagging: any of assertion, links, coding and timeline.
+        terminology: a file or folder to code against, in place of the embedded terminology.
+        cues: a cue file, in place of the shipped cues.
+        n_jobs: how many processes `predict` may use.
+        drop_lone_times: whether a time with no other entity in its sentence is dropped, as the
+            GBS corpus's guideline asks. By default, only if the training data follows it.
+    """
+
+    min_score: float = 0.0
+    steps: Collection[str] = STEPS
+    terminology: PathLike | None = None
+    cues: PathLike | None = None
+    n_jobs: int = 1
+    drop_lone_times: bool | None = None
+
+    @abstractmethod
+    def _train(self, documents: list[Document], validation: list[Document] | None) -> Model:
+        """Return a model of checked documents that hold at least one entity."""
+
+    def fit(
+        self,
+        X: Iterable[Report],
+        y: Iterable[Sequence[Entity]] | None = None,
+        *,
+        validation: Iterable[Document] | None = None,
+    ) -> Self:
+        """Train on labelled documents, or on texts `X` with a list of entities `y` for each.
+
+        Taggers that choose an epoch or a member do so on `validation`; the others ignore it.
+        """
+        documents = labelled(X, y)
+        self.survey_ = Survey.of(documents)
+        if losses := self.survey_.losses():
+            logging.getLogger(__name__).warning(losses)
+        model = self._train(documents, None if validation is None else labelled(validation))
+        return self._adopt(model, self.survey_.omits_lone_times)
+
+    def _adopt(self, model: Model, omits_lone_times: bool) -> Self:
+        """Become a fitted tagger of `model`."""
+        parameters = {
+            name: value
+            for name, value in self.get_params(deep=False).items()
+            if name not in _RUN_TIME_OPTIONS and _is_json(value)
+        }
+        self.saved_ = SavedModel(model, omits_lone_times, type(self).__name__, parameters)
+        return self
+
+    @property
+    def model_(self) -> Model:
+        return self._saved().model
+
+    @property
+    def labels_(self) -> tuple[str, ...]:
+        return self.model_.labels
+
+    def predict(self, X: Iterable[Report]) -> list[Document]:
+        """Return a new, tagged Document for each string or Document."""
+        return self.pipeline().run(_many(X), self.n_jobs)
+
+    def tag(self, text: Report) -> Document:
+        """Tag one narrative."""
+        return self.pipeline().tag_batch([as_document(text, 0)])[0]
+
+    def score(self, X: Iterable[Report], y: Iterable[Sequence[Entity]] | None = None) -> float:
+        """Return the exact, micro-averaged entity F1."""
+        gold = labelled(X, y)
+        return score_documents(gold, Pipeline(self._saved(), self.min_score, ()).run(gold)).f1
+
+    def pipeline(self) -> Pipeline:
+        """Return the pipeline that this tagger runs, whose `stream` takes input of any size."""
+        sources = self.terminology, self.cues
+        if getattr(self, "_opened", (None,))[0] != sources:
+            self._opened = sources, (self.terminology, Cues.load(self.cues))
+        return Pipeline(self._saved(), self.min_score, self.steps, *self._opened[1])
+
+    def save(self, path: PathLike) -> None:
+        """Write the model as one file of plain data."""
+        self._saved().save(path)
+
+    @classmethod
+    def load(
+        cls,
+        model: PathLike = DEFAULT_MODEL,
+        *,
+        groups: Sequence[FeatureGroup] = (),
+        backend: str | None = None,
+        **options: Any,
+    ) -> Self:
+        """Open a shipped model by name, or a file.
+
+        `groups` are the custom feature groups that it was trained with, `backend` says where its
+        back end now lies, and `options` are parameters such as `min_score`.
+        """
+        saved = SavedModel.load(model, Supplied(groups, backend))
+        if saved.tagger not in {ancestor.__name__ for ancestor in cls.__mro__}:
+            raise ModelError(f"{model} is not a {cls.__name__}: open it with {saved.tagger}.load")
+        return cls.from_saved(saved).set_params(**options)  # type: ignore[no-any-return]
+
+    @classmethod
+    def from_saved(cls, saved: SavedModel) -> Self:
+        """Return a fitted tagger, with the parameters that the model was trained with."""
+        tagger = cls(**saved.parameters)
+        tagger.saved_ = saved
+        return tagger
+
+    def _saved(self) -> SavedModel:
+        if not hasattr(self, "saved_"):
+            name = type(self).__name__
+            raise NotFittedError(f"this {name} has no model: call fit, or use {name}.load")
+        if self.drop_lone_times is None:
+            return self.saved_
+        return replace(self.saved_, drop_lone_times=self.drop_lone_times)
+
+
+_RUN_TIME_OPTIONS = ("min_score", "steps", "terminology", "cues", "n_jobs")
+
+
+def labelled(
+    reports: Iterable[Report], entities: Iterable[Sequence[Entity]] | None = None
+) -> list[Document]:
+    """Return checked documents, with `entities` in place of their own if given."""
+    documents = [as_document(report, place) for place, report in enumerate(_many(reports))]
+    if entities is None:
+        return documents
+    lists = [[Entity(one.start, one.end, one.label) for one in row] for row in entities]
+    if len(lists) != len(documents):
+        raise InputError(f"there are {len(documents)} texts but {len(lists)} lists of entities")
+    return labelled(
+        Document(old.text, row, old.id, old.meta, old.group, old.annotated_labels)
+        for old, row in zip(documents, lists, strict=True)
+    )
+
+
+def _many(reports: Iterable[Report]) -> Iterable[Report]:
+    if isinstance(reports, str | Document):
+        raise InputError("expected a list of reports, not a single one; to tag one, use tag()")
+    if hasattr(reports, "columns"):  # iterating over a table would give its column names
+        raise InputError("expected a list of reports, not a table; pass its narrative column")
+    return reports
+
+
+def _is_json(value: object) -> bool:
+    try:
+        json.dumps(value)
+    except TypeError:
+        return False
+    return True
