@@ -1,9 +1,12 @@
 """Model-labelled training documents with the nine FAERS labels. Never score against them."""
 
+import json
 import re
 from pathlib import Path
 
 from aetagger.document import Document, Entity
+from aetagger.errors import InputError
+from aetagger.formats.datasets import raw_reports
 
 FOLDER = Path(__file__).parent
 MENTION = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")
@@ -17,6 +20,22 @@ def invented_narratives() -> list[Document]:
         for number, line in enumerate(lines, 1)
         if not line.startswith("#")
     ]
+
+
+def labelled_reports() -> list[Document]:
+    """Return real VAERS reports, joining the stored offsets with the downloaded narratives."""
+    lines = (FOLDER / "reports.jsonl").read_text(encoding="utf-8").splitlines()
+    spans = {record["id"]: record["entities"] for record in map(json.loads, lines)}
+    documents = [
+        Document(report.text, [Entity(*span) for span in spans.pop(report.id)], id=report.id)
+        for report in raw_reports()
+        if report.id in spans
+    ]
+    if spans:
+        raise InputError(
+            f"the VAERS files lack {len(spans)} labelled reports, such as {min(spans)}"
+        )
+    return documents
 
 
 def _parse_markup(marked: str, identifier: str) -> Document:
