@@ -12,7 +12,7 @@ from aetagger.formats import offsets
 from aetagger.formats.annotations import Annotations
 from aetagger.formats.characters import encodable, one_word
 from aetagger.formats.folders import with_file_names
-from aetagger.formats.source import Location, Losses, Source, plain_name, read_text
+from aetagger.formats.source import Location, Losses, Source, folder_of, plain_name, read_text
 
 _ASSERTIONS = "|".join(get_args(Assertion))
 _SPAN = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*)|\s*)")
@@ -26,7 +26,7 @@ _LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 def text_file(path: Location) -> Location:
     """Return the text that an .ann file annotates."""
-    return path.parent / f"{plain_name(path).stem}.txt"
+    return folder_of(path) / f"{plain_name(path).stem}.txt"
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -41,8 +41,8 @@ def read(source: Source) -> Iterator[Document]:
         convert = offsets.fitting(found.text, [(parts, match[4]) for match, parts in spans])
     except InputError as error:
         raise source.error(error) from None
-    for match, parts in spans:
-        found.add(match[2], _rejoined(found.text, offsets.converted(parts, convert)), name=match[1])
+    for span, parts in spans:
+        found.add(span[2], _rejoined(found.text, offsets.converted(parts, convert)), name=span[1])
     triggers = {match[1]: match[2] for match in map(_EVENT.fullmatch, lines) if match}
     for number, line in enumerate(lines, 1):
         if match := _RELATION.fullmatch(line):

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime, time
+from functools import lru_cache
 from typing import Any
 
 from aetagger.document import Document
@@ -86,10 +87,10 @@ def cell_text(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def id_text(value: object) -> str:
+def id_text(value: str) -> str:
     """Return an ID as typed. `="007"` is how exports keep a spreadsheet from dropping zeros."""
-    id = cell_text(value).strip()
-    return id[2:-1] if id.startswith('="') and id.endswith('"') else id
+    id = value.strip()
+    return id[2:-1] if id[:2] == '="' and id[-1] == '"' else id
 
 
 class Columns:
@@ -123,7 +124,7 @@ class Columns:
                     meta[key] = value
         if self._kept:
             meta["columns"] = {name: cell_text(cells[index]) for name, index in self._kept}
-        id = "" if self._id is None else id_text(cells[self._id])
+        id = "" if self._id is None else id_text(cell_text(cells[self._id]))
         return Document(cell_text(cells[self.text]), [], id or default_id, meta)
 
     def _narrative(self) -> int:
@@ -146,6 +147,7 @@ class Columns:
         return found[0]
 
 
+@lru_cache(maxsize=1 << 12)
 def whole_number(written: str) -> int | None:
     """Read 3 or 3.0; anything else gives None."""
     digits = written.strip().removesuffix(".0")

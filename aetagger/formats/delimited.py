@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from aetagger.document import Document
 from aetagger.formats import columns
@@ -66,19 +66,19 @@ def find_layout(head: str, names: Collection[str]) -> Layout | None:
 
 def read_cells(source: Source, layout: Layout) -> Iterator[columns.Row]:
     """Yield the rows below the header, each at least as long as it. Report malformed ones."""
-    header, separator = layout.header, layout.separator
+    header, separator, size = layout.header, layout.separator, len(layout.header)
     lines = source.lines()
     titles = csv.reader(lines, delimiter=separator)
     deque(islice(titles, layout.index + 1), maxlen=0)
     if skipped := sum(map(any, layout.rows[: layout.index])):
         source.options.losses["title rows above a header"] += skipped
     lengths = _row_lengths(layout)
-    spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    spaced = size > 1 and all(name.startswith(" ") for name in header[1:])
     taken: list[str] = []
     returned: deque[str] = deque()
 
     def feed() -> Iterator[str]:
-        while line := (returned.popleft() if returned else next(lines, "")):
+        for line in chain((returned.popleft() for _ in range(len(returned))), lines):
             taken.append(line)
             yield line
 
@@ -88,17 +88,20 @@ def read_cells(source: Source, layout: Layout) -> Iterator[columns.Row]:
             for cells in csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=spaced
             ):
-                blank = not cells or (len(header) > 1 and not any(map(str.strip, cells)))
-                if not blank and cells != header:
-                    if len(cells) not in lengths:
-                        raise csv.Error(f"{len(cells)} cells, but the header has {len(header)}")
-                    yield number, cells + [""] * (len(header) - len(cells))
+                # In a table of one column, "" is an empty report and not an empty row.
+                filled = cells and (cells[0].strip() or size == 1 or columns.width(cells))
+                if filled and cells != header:
+                    if len(cells) != size:
+                        if len(cells) not in lengths:
+                            raise csv.Error(f"{len(cells)} cells, but the header has {size}")
+                        cells += [""] * (size - len(cells))
+                    yield number, cells
                 number += len(taken)
                 taken.clear()
             return
         except csv.Error as error:
             unquoted = taken[0].rstrip("\r\n").split(separator)
-            if separator in ("\t", _NO_SEPARATOR) and len(unquoted) == len(header):
+            if separator in ("\t", _NO_SEPARATOR) and len(unquoted) == size:
                 yield number, unquoted  # such tables are often written with no quoting at all
             else:
                 cause = error if "cells" in str(error) else "a quote is unclosed or out of place"

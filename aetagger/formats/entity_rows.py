@@ -58,7 +58,8 @@ def write_csv(
     """Write the rows, with an apostrophe before any text that a spreadsheet would run."""
     fields, rows = tabulate(documents, losses)
     writer = csv.writer(codecs.getwriter("utf-8")(file), delimiter=separator)
-    writer.writerows(map(_inert, row) for row in chain([list(fields)], rows))
+    writer.writerow(map(_inert, fields))
+    writer.writerows(map(_inert, row) for row in rows)
 
 
 def _inert(cell: Cell) -> Cell:

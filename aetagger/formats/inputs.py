@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -29,6 +29,7 @@ from aetagger.formats.source import (
     Options,
     Source,
     check_archive,
+    folder_of,
     open_source,
     plain_name,
 )
@@ -67,8 +68,7 @@ def read_paths(paths: Sequence[Path], options: Options) -> Iterator[Document]:
     for path in paths:
         if path != STDIN and not path.exists():
             raise InputError(f"{path}: no such file or folder")
-    chosen = _without_companions(paths)
-    return (document for path in chosen for document in _read_path(path, options))
+    return _read_each(dict.fromkeys(paths, ""), options)
 
 
 def files_of(path: Path) -> list[Path]:
@@ -78,16 +78,26 @@ def files_of(path: Path) -> list[Path]:
     return [file for file in found if isinstance(file, Path)]
 
 
-def _read_path(path: Location, options: Options) -> Iterator[Document]:
-    if isinstance(path, Path) and path != STDIN and path.is_dir():
-        files = {file.relative_to(path).as_posix(): file for file in _walk(path)}
-        return _read_collection(path, dict(files), options)
-    if isinstance(path, Path) and path.suffix.lower() == ".zip":
-        return _read_archive(path, options)
-    return _read_file(path, options)
+def _read_each(ids: Mapping[Location, str], options: Options) -> Iterator[Document]:
+    """Read paths, given their default IDs. Among several, a bad one is like a malformed row."""
+    companions = {_place(other) for path in ids for other in _companions(path)}
+    paths = [path for path in ids if _place(path) not in companions]
+    for path in paths:
+        try:
+            if isinstance(path, Path) and path != STDIN and path.is_dir():
+                files = {file: file.relative_to(path).as_posix() for file in _walk(path)}
+                yield from _read_collection(path, dict(files.items()), options)
+            elif isinstance(path, Path) and path.suffix.lower() == ".zip":
+                yield from _read_archive(path, options)
+            else:
+                yield from _read_file(path, ids[path], options)
+        except (InputError, OSError) as error:
+            if len(paths) == 1:
+                raise
+            options.report(InputError(str(error)))
 
 
-def _read_file(path: Location, options: Options, id: str = "") -> Iterator[Document]:
+def _read_file(path: Location, id: str, options: Options) -> Iterator[Document]:
     with open_source(path, options, id=id) as source:
         suffix = plain_name(path).suffix.lower()
         format = options.format or _SUFFIXES.get(suffix) or _sniff(source, suffix)
@@ -103,34 +113,25 @@ def _read_archive(path: Path, options: Options) -> Iterator[Document]:
             check_archive(path, archive)
             names = sorted(name for name in archive.namelist() if not name.endswith("/"))
             shown = [name for name in names if not any(map(_is_hidden, name.split("/")))]
-            files = {name: zipfile.Path(archive, name) for name in shown}
-            yield from _read_collection(path, dict(files), options)
+            files: dict[Location, str] = {zipfile.Path(archive, name): name for name in shown}
+            yield from _read_collection(path, files, options)
     except (*DAMAGE, NotImplementedError):
         raise InputError(f"{path}: the archive is cut or damaged") from None
 
 
 def _read_collection(
-    path: Path, files: dict[str, Location], options: Options
+    path: Path, names: dict[Location, str], options: Options
 ) -> Iterator[Document]:
-    """Read a folder or an archive, in which one unreadable file is like one malformed row."""
-    known = [file for file in files.values() if _is_known(file, options.format)]
-    if not known:
-        raise InputError(f"{path} holds no file of a known type ({', '.join(sorted(_SUFFIXES))})")
-    names = {str(file): name for name, file in files.items()}
-    unknown = [name for name, file in files.items() if not _is_known(file, options.format)]
-    for suffix in (PurePosixPath(name).suffix for name in unknown):
-        if suffix != ".conf":  # brat's settings
+    """Read the files of a folder or an archive, given their names within it."""
+    ids = {}
+    for file, name in names.items():
+        if _is_known(file, options.format):
+            ids[file] = str(PurePosixPath(name).parent / plain_name(file).stem)
+        elif (suffix := plain_name(file).suffix) != ".conf":  # brat's settings
             options.losses[f"files of an unknown type ({suffix or 'no suffix'})"] += 1
-    chosen = _without_companions(known)
-    for file in chosen:
-        id = str(PurePosixPath(names[str(file)]).parent / plain_name(file).stem)
-        is_archive = isinstance(file, Path) and file.suffix.lower() == ".zip"
-        try:
-            yield from _read_path(file, options) if is_archive else _read_file(file, options, id)
-        except (InputError, OSError) as error:
-            if len(chosen) == 1:
-                raise
-            options.report(InputError(str(error)))
+    if not ids:
+        raise InputError(f"{path} holds no file of a known type ({', '.join(sorted(_SUFFIXES))})")
+    return _read_each(ids, options)
 
 
 def _sniff(source: Source, suffix: str) -> str:
@@ -178,12 +179,11 @@ def _companions(file: Location) -> list[Location]:
     if name.endswith((".ann", ".xmi")):
         return [brat.text_file(file)]
     if name.endswith(".knowtator.xml") or (
-        name.endswith(".xml") and file.parent.name == "Annotations"
+        name.endswith(".xml") and folder_of(file).name == "Annotations"
     ):
         return list(filter(None, [knowtator.text_file(file)]))
     return list(vaers.companions(file).values())
 
 
-def _without_companions(files: Sequence[Location]) -> list[Location]:
-    companions = {os.path.abspath(str(other)) for file in files for other in _companions(file)}  # noqa: PTH100
-    return [file for file in files if os.path.abspath(str(file)) not in companions]  # noqa: PTH100
+def _place(path: Location) -> str:
+    return str(path.absolute() if isinstance(path, Path) else path)

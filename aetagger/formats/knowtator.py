@@ -12,7 +12,7 @@ from aetagger.formats import offsets
 from aetagger.formats.annotations import Annotations
 from aetagger.formats.characters import printable
 from aetagger.formats.folders import with_file_names, write_xml
-from aetagger.formats.source import Location, Losses, Source, read_text
+from aetagger.formats.source import Location, Losses, Source, folder_of, read_text
 
 # Where Knowtator 2, eHOST and CRAFT keep the texts, beside the folder of annotations.
 _TEXT_FOLDERS = ("Articles", "corpus", "txt")
@@ -21,8 +21,8 @@ _TEXT_FOLDERS = ("Articles", "corpus", "txt")
 def text_file(path: Location, name: str = "") -> Location | None:
     """Return the text that a file annotates. Only the last part of a stated `name` is trusted."""
     name = PureWindowsPath(name).name or re.sub(r"(\.knowtator)?\.xml$", "", path.name)
-    parent = path.parent.absolute() if isinstance(path, Path) else path.parent
-    folders = [path.parent, *(parent.parent / folder for folder in _TEXT_FOLDERS)]
+    own = folder_of(path)
+    folders = [own, *(folder_of(own) / folder for folder in _TEXT_FOLDERS)]
     files = (folder / file for folder in folders for file in (f"{name}.txt", name))
     return next((file for file in files if file.is_file()), None)
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, cast
 
 from aetagger.document import Document
 from aetagger.errors import InputError
@@ -128,6 +128,13 @@ def read_text(path: Location) -> str:
     """Return a whole file's text."""
     with open_source(path, Options()) as source:
         return source.text()
+
+
+def folder_of(path: Location) -> Location:
+    """Return the folder that holds a file, on disk or in an archive."""
+    if isinstance(path, Path):
+        return path.absolute().parent
+    return cast(zipfile.Path, path.parent) if path.at else path  # never outside the archive
 
 
 def plain_name(path: Location) -> PurePath:

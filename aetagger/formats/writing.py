@@ -83,7 +83,7 @@ def write_documents(
     The format follows the suffix, which may end in `.gz`. A folder means brat, and `-` means
     standard output. Nothing appears at `path` until all is written.
     """
-    writer = WRITERS[check_output(path, format=format)]
+    writer = WRITERS[_output_format(path, format=format)]
     losses: Losses = Counter()
     if writer.holds is not None:
         documents = _counted(documents, writer.holds, losses)
@@ -92,8 +92,8 @@ def write_documents(
     return +losses
 
 
-def check_output(path: PathLike, *, format: str | None = None) -> str:
-    """Return the format that will be written, or raise InputError before any long work."""
+def _output_format(path: PathLike, *, format: str | None = None) -> str:
+    """Return the format to write, or refuse the path before any document is made."""
     target = Path(path)
     if format is None:
         suffix = plain_name(target).suffix.lower().removeprefix(".")

@@ -66,7 +66,8 @@ def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None
         sheet = workbook.create_sheet("entities")
         sheet.freeze_panes = "A2"
         try:
-            for row in chain([list(fields)], first, islice(rows, MAX_SHEET_ROWS - 2)):
+            sheet.append(list(map(as_text, fields)))
+            for row in chain(first, islice(rows, MAX_SHEET_ROWS - 2)):
                 sheet.append(list(map(as_text, row)))
         finally:
             sheet.close()

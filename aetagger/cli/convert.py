@@ -1,0 +1,40 @@
+"""aetagger convert"""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+import click
+
+from aetagger.cli.file_options import Account, reading_options, refuse_overwriting, to_option
+from aetagger.document import Document
+from aetagger.formats.datasets import SPLITS
+from aetagger.formats.reading import is_public_corpus, read_corpus, read_reports
+from aetagger.formats.writing import write_documents
+
+
+@click.command("convert")
+@reading_options
+@click.option("-o", "--output", default="-", metavar="PATH", help="A file, or a new folder.")
+@to_option
+@click.option("--split", type=click.Choice(SPLITS), help="The part to take, if there are splits.")
+def command(
+    *, inputs: Sequence[str], output: str, to: str | None, split: str | None, **reading: Any
+) -> None:
+    """Move a labelled corpus between formats, and count what the new one cannot hold.
+
+    INPUT is anything that `tag` reads, or the name of a public corpus.
+    """
+    account = Account(progress=output != "-")
+    handling: dict[str, Any] = {"on_error": account.reject, "losses": account.losses}
+    documents: Iterable[Document]
+    if split or any(map(is_public_corpus, inputs)):
+        corpora = (
+            read_corpus(path, split=split, format=reading["format"], **handling) for path in inputs
+        )
+        documents = chain.from_iterable(corpora)
+    else:
+        documents = read_reports(inputs, **reading, **handling)
+    refuse_overwriting(inputs, output)
+    account.losses.update(write_documents(account.watch(documents), output, format=to))
+    account.close()

@@ -1,0 +1,105 @@
+"""What the commands that read users' files share: their options, and an account of the run."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from stat import S_ISREG
+from typing import Any
+
+import click
+
+from aetagger.document import Document
+from aetagger.errors import InputError
+from aetagger.formats.inputs import READERS, files_of
+from aetagger.formats.source import STDIN, Losses
+from aetagger.formats.terminal import inert
+from aetagger.formats.writing import WRITERS
+
+# Apart from 1 (nothing was written) and 2 (the command line was wrong).
+EXIT_INCOMPLETE = 3
+
+Command = Callable[..., Any]
+
+to_option = click.option(
+    "--to",
+    type=click.Choice(list(WRITERS)),
+    help="The output's format, if its suffix is not enough.",
+)
+
+
+def reading_options(command: Command) -> Command:
+    """Add INPUT... and the options that `read_reports` takes, under its names for them."""
+    options = [
+        click.argument("inputs", metavar="INPUT...", nargs=-1, required=True),
+        click.option("--format", type=click.Choice(list(READERS)), help="The inputs' format."),
+        click.option("--text-column", metavar="NAME", help="The column that holds the narrative."),
+        click.option("--id-column", metavar="NAME", help="The column that holds the report's ID."),
+        click.option(
+            "--keep-column",
+            "keep_columns",
+            metavar="NAME",
+            multiple=True,
+            help="A column to carry.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def refuse_overwriting(inputs: Sequence[str], output: str) -> None:
+    """Raise InputError if the output is one of the files to be read, under any name."""
+    written = _identity(output, sys.stdout)
+    for file in (file for path in inputs for file in files_of(Path(path).expanduser()) if written):
+        if _identity(str(file), sys.stdin) == written:
+            raise InputError(f"the output is also an input ({file}); write to another file")
+
+
+class Account:
+    """Reports malformed rows as they come, and at the end all that was left out."""
+
+    def __init__(self, *, progress: bool) -> None:
+        self.losses: Losses = Counter()
+        self._faults = 0
+        self._progress = progress and sys.stderr.isatty()
+
+    def reject(self, error: InputError) -> None:
+        """The handler for `on_error`."""
+        self._faults += 1
+        clear_progress = "\r\x1b[K" if self._progress else ""
+        click.echo(f"{clear_progress}Skipped {inert(str(error))}", err=True)
+
+    def watch(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Pass the documents on. Fail if every row was malformed, so that nothing is replaced."""
+        if self._progress:
+            from tqdm import tqdm
+
+            documents = tqdm(documents, unit=" reports", delay=0.5)
+        empty = True
+        for document in documents:
+            empty = False
+            yield document
+        if empty and self._faults:
+            raise InputError("no report could be read")
+
+    def close(self) -> None:
+        """Print the counts, and exit with EXIT_INCOMPLETE if any row was skipped."""
+        for what, count in (+self.losses).items():
+            click.echo(f"Not kept: {inert(what)}: {count:,}", err=True)
+        if self._faults:
+            click.echo(
+                f"Malformed records skipped: {self._faults:,}. The rest were written.", err=True
+            )
+            sys.exit(EXIT_INCOMPLETE)
+
+
+def _identity(path: str, standard: Any) -> tuple[int, int] | None:
+    """Identify a regular file, which for `-` is whatever the shell redirected."""
+    with suppress(OSError, ValueError):
+        status = os.fstat(standard.fileno()) if Path(path) == STDIN else Path(path).stat()
+        if S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
