@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from aetagger.errors import InputError
+from aetagger.highlight import to_html
 
 MAX_NARRATIVE_LENGTH = 10_000_000
 
@@ -95,6 +96,9 @@ class Document(Struct):
         for relation in self.relations:
             if not all(0 <= end < len(self.entities) for end in (relation.head, relation.tail)):
                 raise InputError(f"{self._name(position)}: a relation names a missing entity")
+
+    def _repr_html_(self) -> str:
+        return to_html(self.text, self.entities, title=self.id)
 
     def _name(self, position: int | None) -> str:
         if self.id:

@@ -1,0 +1,103 @@
+"""Takes the README's screenshot of the review page, and times a page of 5,000 reports.
+
+Needs Playwright, and Chromium on the PATH.
+"""
+
+import io
+import shutil
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from msgspec.structs import replace
+from PIL import Image
+from playwright.sync_api import Browser, Page, sync_playwright
+from tabulate import tabulate
+
+from aetagger.cli.options import model_option
+from aetagger.document import Document
+from aetagger.formats.reading import read_reports
+from aetagger.formats.writing import write_documents
+from aetagger.pipeline import Pipeline
+
+ROOT = Path(__file__).parent.parent
+REPORT_COUNT = 5_000
+RUNS = 5
+# Each action is timed in the page, up to the end of the frame that shows its result.
+_ACTIONS = {
+    "Untick a label": "document.querySelector('#labels input').click()",
+    "Search": """const search = document.getElementById('search');
+        search.value = 'pain';
+        search.dispatchEvent(new Event('input', {bubbles: true}))""",
+    "Next page": "document.getElementById('next').click()",
+}
+_DRAWN = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """Start the installed Chromium, headless and with its own network traffic turned off."""
+    path = shutil.which("chromium")
+    if path is None:
+        raise click.ClickException("chromium is not on the PATH")
+    quiet = ("gpu", "quic", "background-networking", "component-update", "sync")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--no-first-run", *(f"--disable-{one}" for one in quiet)]
+        )
+        yield browser
+        browser.close()
+
+
+def take_screenshot(page: Page, documents: list[Document], file: Path, image: Path) -> None:
+    """Save the top of the page, with a palette to keep the file small."""
+    write_documents(documents, file)
+    page.goto(file.as_uri())
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    image.parent.mkdir(parents=True, exist_ok=True)
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+        image, optimize=True
+    )
+
+
+def time_page(page: Page, documents: list[Document], file: Path) -> dict[str, float]:
+    """Return the milliseconds that each step takes."""
+    start = time.process_time()
+    write_documents(documents, file)
+    times = {"Write the file": 1000 * (time.process_time() - start)}
+    page.goto(file.as_uri())
+    times["Open it"] = page.evaluate(f"async () => {{ {_DRAWN}; return performance.now() }}")
+    for name, action in _ACTIONS.items():
+        timed = f"const start = performance.now(); {action}; {_DRAWN}"
+        times[name] = page.evaluate(f"async () => {{ {timed}; return performance.now() - start }}")
+    return times
+
+
+@click.command(help=__doc__)
+@model_option
+@click.option("--image", type=Path, default=ROOT / "docs/images/review.png")
+def main(model: str, image: Path) -> None:
+    examples = Pipeline.load(model).run(read_reports(ROOT / "examples/reports.csv"))
+    many = [
+        replace(document, id=f"R-{number:04}")
+        for number, document in enumerate(islice(cycle(examples), REPORT_COUNT), 1)
+    ]
+    with TemporaryDirectory() as folder, chromium() as browser:
+        file = Path(folder, "review.html")
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        take_screenshot(page, examples, file, image)
+        runs = [time_page(page, many, file) for _ in range(RUNS)]
+        megabytes = file.stat().st_size / 1e6
+    mentions = sum(len(document.entities) for document in many)
+    print(f"{len(many):,} reports, {mentions:,} mentions, {megabytes:.1f} MB\n")
+    rows = [(step, statistics.median(run[step] for run in runs)) for step in runs[0]]
+    print(tabulate(rows, ("Step", f"Median of {RUNS}, ms"), "pipe", floatfmt=",.0f"))
+
+
+if __name__ == "__main__":
+    main()
