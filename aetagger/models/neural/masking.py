@@ -1,0 +1,76 @@
+"""The masked-language-model task: text packed into full sequences, and the loss on them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from aetagger.kernels import Ints
+from aetagger.models.neural.pieces import PieceSplitter
+from aetagger.models.neural.runtime import mixed_precision
+from aetagger.text.batch import Batch
+
+_CHOSEN_SHARE = 0.17
+# Of the chosen pieces, these shares are masked and replaced at random. The rest stay.
+_MASKED_SHARE = 0.85
+_REPLACED_SHARE = 0.075
+_TEXTS_AT_ONCE = 20_000
+
+
+def pack_sequences(texts: Sequence[str], splitter: PieceSplitter, length: int) -> Ints:
+    """Join the texts, parted by the closing piece, and cut them into rows that need no padding."""
+    parts = []
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        batch = Batch(texts[start : start + _TEXTS_AT_ONCE])
+        pieces, bounds = splitter.split(batch.words)
+        ends = bounds[batch.document_bounds[1:]].repeat(len(splitter.closing))
+        parts.append(np.insert(pieces, ends, splitter.closing * len(batch.texts)))
+    stream, room = np.concatenate(parts), length - splitter.special_count
+    # The last row is filled up from the start.
+    rows = np.resize(stream, (-(-len(stream) // room), room))
+    opening, closing = (
+        np.tile(np.array(special, np.int32), (len(rows), 1))
+        for special in (splitter.opening, splitter.closing)
+    )
+    return np.hstack([opening, rows, closing])
+
+
+class MaskedLoss:
+    """Hides some pieces of each sequence, and scores the network's guesses at them."""
+
+    def __init__(self, network: Any, tokenizer: Any) -> None:
+        self._network = network
+        self._mask, self._vocabulary_size = tokenizer.mask_token_id, len(tokenizer)
+        self._is_special = torch.zeros(len(tokenizer), dtype=torch.bool)
+        self._is_special[tokenizer.all_special_ids] = True
+        self._is_special = self._is_special.to(network.device)
+
+    def __call__(self, sequences: Tensor) -> Tensor:
+        pieces = sequences.long()
+        # The same count in each row, so that no shape depends on the data and the GPU never waits.
+        draws = torch.rand(pieces.shape, device=pieces.device)
+        count = round(_CHOSEN_SHARE * pieces.shape[1])
+        places = draws.masked_fill(self._is_special[pieces], -1).topk(count).indices
+        answers = pieces.gather(1, places)
+        fate = torch.rand(answers.shape, device=pieces.device)
+        strangers = torch.randint_like(answers, self._vocabulary_size)
+        shown = torch.where(fate < 1 - _REPLACED_SHARE, answers, strangers)
+        shown = shown.masked_fill(fate < _MASKED_SHARE, self._mask)
+        guesses = self._guesses(pieces.scatter(1, places, shown), places)
+        return cross_entropy(guesses.flatten(0, 1).float(), answers.flatten())
+
+    def _guesses(self, pieces: Tensor, places: Tensor) -> Tensor:
+        """Run the head, which spans the whole vocabulary, at the chosen places only."""
+
+        def keep_chosen(_: object, __: object, output: Any) -> None:
+            states = output.last_hidden_state
+            index = places[..., None].expand(-1, -1, states.shape[2])
+            output.last_hidden_state = states.gather(1, index)
+
+        hook = self._network.base_model.register_forward_hook(keep_chosen)
+        with hook, mixed_precision(pieces.device):
+            guesses: Tensor = self._network(input_ids=pieces).logits
+        return guesses

@@ -1,0 +1,75 @@
+"""The neural taggers. Training or opening one needs the `neural` extra; importing it does not."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from aetagger.document import Document
+from aetagger.errors import InputError
+from aetagger.files import PathLike
+from aetagger.models.base import Model
+from aetagger.taggers.base import Tagger
+from aetagger.taggers.validation import score_model
+
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NeuralTagger(Tagger):
+    """A tagger trained by epochs. Given `validation`, `fit` keeps the epoch with the best F1."""
+
+    seed: int = 0
+
+    def _judge(self, validation: list[Document] | None) -> Callable[[Model], float] | None:
+        if not validation:
+            return None
+        return lambda model: score_model(model, validation, self.survey_.omits_lone_times).f1
+
+    def _settings(self, *names: str) -> dict[str, Any]:
+        return checked_settings(**{name: getattr(self, name) for name in (*names, "seed")})
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TransformerTagger(NeuralTagger):
+    """A fine-tuned Hugging Face encoder. An entity's score is its probability under the model.
+
+    Args:
+        encoder: a folder, or the name of a model on the hub, which `fit` downloads.
+        preset: "default", or "paper" for the settings of Du et al. 2021. It decides, from the
+            encoder's size, whichever of the following are None.
+        epochs, learning_rate: how long and how fast to train.
+        batch_size: windows in each step.
+        window: the most word pieces that the encoder sees at once.
+    """
+
+    encoder: PathLike = DEFAULT_ENCODER
+    preset: str = "default"
+    epochs: int | None = None
+    learning_rate: float | None = None
+    batch_size: int | None = None
+    window: int | None = None
+
+    def _train(self, documents: list[Document], validation: list[Document] | None) -> Model:
+        settings = self._settings("epochs", "learning_rate", "batch_size", "window")
+        from aetagger.models.neural.transformer_training import fine_tune
+
+        return fine_tune(documents, self.encoder, self.preset, self._judge(validation), **settings)
+
+
+def checked_settings(**settings: Any) -> dict[str, Any]:
+    """Return the settings that are not None, or raise InputError for one that is out of range."""
+    checked: dict[str, Any] = {}
+    for name, value in settings.items():
+        least = 0 if name == "seed" else 1
+        if value is None:
+            continue
+        if name == "learning_rate":
+            if not (isinstance(value, Real) and float(value) > 0):
+                raise InputError(f"{name} must be a number above 0, not {value!r}")
+            checked[name] = float(value)
+        elif isinstance(value, Integral) and int(value) >= least:
+            checked[name] = int(value)
+        else:
+            raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
+    return checked
