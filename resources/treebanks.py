@@ -1,5 +1,6 @@
 """Reads CRAFT, GENIA and GUM as tagged words, and lines those up with our smaller tokens."""
 
+import re
 import tarfile
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -59,16 +60,23 @@ def gum(names: Sequence[str]) -> list[Sentence]:
     return [[Word(row[1], row[4]) for row in block if row[0].isdigit()] for block in rows]
 
 
-def gum_connectives(name: str) -> list[tuple[int, int]]:
-    """Return the first word and the stop of each explicit connective, or part of one."""
+def gum_connectives(names: Sequence[str]) -> tuple[Batch, set[tuple[int, int]]]:
+    """Return some GUM documents, and the first token and stop of each explicit connective.
+
+    Each half of "if ... then" counts on its own.
+    """
     files = _archive("gum/gum.tar.gz")
-    spaced = files[f"pdtb_raw/{name}"]
-    found = set()
-    for fields in (line.split("|") for line in files[f"pdtb_gold/{name}"].splitlines()):
-        if fields[0] == "Explicit":
-            for start, end in (map(int, part.split("..")) for part in fields[1].split(";")):
-                found.add((len(spaced[:start].split()), len(spaced[:end].split())))
-    return sorted(found)
+    aligned = Aligned(gum(names))
+    bounds = [*aligned.heads.tolist(), len(aligned.batch)]
+    found, shift = set(), 0
+    for name in names:
+        spaced = files[f"pdtb_raw/{name}"]
+        places = " ".join(re.findall(r"(?m)^Explicit\|([^|]*)", files[f"pdtb_gold/{name}"]))
+        for offsets in re.findall(r"(\d+)\.\.(\d+)", places):
+            first, stop = (shift + len(spaced[: int(offset)].split()) for offset in offsets)
+            found.add((bounds[first], bounds[stop]))
+        shift += len(spaced.split())
+    return aligned.batch, found
 
 
 class Aligned:

@@ -44,11 +44,13 @@ class Cues:
 
     def __init__(self, rows: Iterable[Sequence[str]]) -> None:
         self.rows = tuple((topic, kind, pattern) for topic, kind, pattern in rows)
-        for topic, kind, _ in self.rows:
+        for topic, kind, pattern in self.rows:
             if topic not in (*TOPICS, _EVERY_TOPIC):
                 raise InputError(f"{topic!r} is no cue topic; use {', '.join(TOPICS)} or all")
             if kind not in KINDS[1:]:
                 raise InputError(f"{kind!r} is no kind of cue; use {', '.join(KINDS[1:])}")
+            if pattern.count("{") != pattern.count("}"):
+                raise InputError(f"the cue {pattern!r} has an unmatched brace")
         if sum(prod(map(len, _choices(row[2]))) for row in self.rows) > MAX_PHRASES:
             raise InputError(f"the cues spell out more than {MAX_PHRASES:,} phrases")
         self._hash = hash(self.rows)

@@ -1,41 +1,50 @@
 """Works out how far each cue reaches. What the cues are is data: see `analysis.cues`."""
 
+from collections.abc import Callable
+from typing import Any, cast
+
 import numpy as np
 
 from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.text.tokens import GLUED, NEW_LINE
 
 # Where scopes overlap, the later topic wins.
-TOPICS = ("historical", "possible", "hypothetical", "other_person", "negative_result", "negated")
+TOPICS = (
+    *("normal", "historical", "possible", "hypothetical", "other_person"),
+    *("negative_result", "negated"),
+)
 HISTORY, HEDGE, NEGATION = range(3)
-_STATE_ROWS = (HISTORY, HEDGE, HEDGE, HISTORY, NEGATION, NEGATION)
+_STATE_ROWS = (NEGATION, HISTORY, HEDGE, HEDGE, HISTORY, NEGATION, NEGATION)
 STATES = ("", "scope", "cue")
 _IN_SCOPE, _IN_CUE = 1, 2
 
 # What a phrase is to one topic. From FALSE on, it is a cue or looks like one.
 KINDS = (
-    *("", "stop", "dash", "colon", "comma", "or", "open", "close"),
-    *("terminator", "clause", "detail", "cancel"),
-    *("false", "marker", "next", "item", "before", "list", "within", "after", "after_list"),
+    *("", "exempt", "stop", "dash", "colon", "comma", "or", "open", "close"),
+    *("terminator", "clause", "detail", "cancel", "false", "marker", "next"),
+    *("item", "either", "before", "list", "within", "after", "after_list"),
 )
-NOTHING, STOP, DASH, COLON, COMMA, OR, OPEN, CLOSE = range(8)
-TERMINATOR, CLAUSE, DETAIL, CANCEL = range(8, 12)
-FALSE, MARKER, NEXT, ITEM, BEFORE, LIST, WITHIN, AFTER, AFTER_LIST = range(12, 21)
+NOTHING, EXEMPT, STOP, DASH, COLON, COMMA, OR, OPEN, CLOSE = range(9)
+TERMINATOR, CLAUSE, DETAIL, CANCEL, FALSE, MARKER, NEXT = range(9, 16)
+ITEM, EITHER, BEFORE, LIST, WITHIN, AFTER, AFTER_LIST = range(16, 23)
 
 # A verdict is (topic + 1) << TOPIC_SHIFT | match, so the greater of two wins; 0 is none.
-TOPIC_SHIFT = 28
+TOPIC_SHIFT = 27
 OPENING, CLOSING = range(2)
 
-# Lengths in tokens: of any item in a list, of one that only names a finding, and of a clause.
+# Lengths in tokens. A bare item of a list only names a finding; a label is a field's, in a form.
 _LONGEST_ITEM = 12
 _BARE_ITEM = 4
+_LONGEST_LABEL = 6
 _LONGEST_CLAUSE = 40
 _NONE = 1 << 30
+# Places share one integer type, so that each kernel is compiled once.
+_wide = cast(Callable[[Any], int], np.int64)
 
 
 @kernel
 def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: int) -> int:
-    """Return where the scope of a cue that precedes it ends. `start` is where it begins."""
+    """Return the end of the scope that begins at `start`, or 0 if the cue turns out to be void."""
     kind = kinds[cue]
     listed = cue > 0 and kinds[cue - 1] == COMMA and stop[cue - 1] == first[cue]
     # "Rash, no fever, headache" denies one thing; "no fever, chills" denies both.
@@ -49,7 +58,9 @@ def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: i
     for match in range(cue + 1, len(first) + 1):
         place = min(first[match], limit) if match < len(first) else limit
         role = kinds[match] if place < limit else STOP
-        if place < start or role == NOTHING:
+        if place == start and role == EXEMPT:
+            return 0
+        if place < start or role <= EXEMPT:
             continue
         if depth and role != STOP:
             depth += (role == OPEN) - (role == CLOSE)
@@ -60,7 +71,10 @@ def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: i
         if role == DETAIL or (place - item > _BARE_ITEM and kind != LIST):
             doubt = min(doubt, comma)
             detailed = role == DETAIL and comma != _NONE and place > item
+            runs_on = kind == LIST
         if role == COMMA:
+            if place == start and kind == LIST:  # "no history, rash ..."
+                return start
             if not runs_on:
                 doubt = min(doubt, place)
             item, comma, detailed = stop[match], place, False
@@ -72,7 +86,7 @@ def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: i
         elif role == OPEN:
             depth = 1
         elif role == CANCEL:
-            return start if comma == _NONE else min(doubt, comma)
+            return 0 if comma == _NONE else min(doubt, comma)
         elif role in (CLAUSE, COLON) or role >= FALSE:
             return min(doubt, comma, place)
         elif role != DETAIL:
@@ -85,11 +99,15 @@ def _reach_back(
     first: Ints, stop: Ints, kinds: Bytes, cue: int, limit: int, closing: Ints, verdict: int
 ) -> int:
     """Give the verdict to the items that a cue follows, and return where they begin."""
-    end, match = first[cue], cue - 1
+    end, match = _wide(first[cue]), cue - 1
+    # "A link to the stroke cannot be excluded" leaves no doubt about the stroke.
+    for earlier in range(max(cue - _LONGEST_CLAUSE, 0), cue):
+        if kinds[earlier] == CANCEL and first[earlier] >= limit:
+            return end
     while match >= 0 and stop[match] == end > limit and kinds[match] in (CLAUSE, COLON, DASH):
         end, match = first[match], match - 1
     while True:
-        while match >= 0 and kinds[match] == NOTHING:
+        while match >= 0 and kinds[match] in (NOTHING, EXEMPT, DETAIL):
             match -= 1
         begin = max(stop[match], limit) if match >= 0 else limit
         if begin < end:
@@ -99,6 +117,17 @@ def _reach_back(
         if kinds[match] != OR and (kinds[match] != COMMA or kinds[cue] != AFTER_LIST):
             return begin
         end, match = first[match], match - 1
+
+
+@kernel
+def _next_pause(first: Ints, kinds: Bytes, cue: int, limit: int) -> tuple[int, int]:
+    """Return the place and kind of the first mark that ends a clause, or else the limit."""
+    for match in range(cue + 1, len(first)):
+        if first[match] >= limit:
+            break
+        if kinds[match] in (STOP, COLON, CLOSE):
+            return first[match], kinds[match]
+    return limit, NOTHING
 
 
 @kernel
@@ -127,33 +156,35 @@ def find_scopes(
                 continue
             while bounds[sentence + 1] <= first[cue]:
                 sentence += 1
-            opener, limit = np.int64(bounds[sentence]), np.int64(bounds[sentence + 1])
+            opener, limit = _wide(bounds[sentence]), _wide(bounds[sentence + 1])
             verdict = (topic + 1) << TOPIC_SHIFT | cue
-            begin, start = np.int64(first[cue]), np.int64(stop[cue])
+            begin, start = _wide(first[cue]), _wide(stop[cue])
             end = start
             following, distance = STOP, limit - start
             if cue + 1 < len(first) and first[cue + 1] < limit:
                 following, distance = kinds[cue + 1], first[cue + 1] - start
-            asked = cue > 0 and stop[cue - 1] == begin and kinds[cue - 1] in (COLON, DASH)
+            asked = cue > 0 and stop[cue - 1] == begin and kinds[cue - 1] == COLON
+            # With nothing after it, a cue may answer what came before: "fever denied".
+            if kind == EITHER:
+                reverses = distance == 0 and STOP <= following <= DETAIL
+            elif start - begin > 1:
+                reverses = False
+            elif distance == 0 and following in (STOP, COMMA, CLOSE):
+                reverses = True
+            else:  # "Fever: No  Rash: Yes", where both colons are spaced alike, unlike "10:30"
+                pause, mark = _next_pause(first, kinds, cue, min(limit, start + _LONGEST_LABEL))
+                labelled = asked and mark == COLON and start < pause
+                reverses = labelled and (pause + 1 == limit or gaps[pause + 1] == gaps[begin])
 
             if kind in (MARKER, NEXT):
-                end = min(limit, start + _LONGEST_CLAUSE)
-                for match in range(cue + 1, len(first)):
-                    if first[match] >= end or kinds[match] in (STOP, COLON, CLOSE):
-                        end = min(end, first[match])
-                        break
+                end = _next_pause(first, kinds, cue, min(limit, start + _LONGEST_CLAUSE))[0]
                 if kind == NEXT and _reach(first, stop, kinds, cue, start, limit) > start:
                     verdicts[OPENING, start] = verdict
             elif kind == WITHIN:
-                verdicts[OPENING, begin] = verdict
-            elif (
-                kind >= AFTER
-                or (distance == 0 and following in (STOP, COMMA, CLOSE))
-                # A form: "Fever: No  Rash: Yes".
-                or (asked and following == COLON and 0 < distance < _BARE_ITEM)
-            ):
-                if asked and begin == opener and gaps[begin] < NEW_LINE:  # "Fever? No"
-                    opener = np.int64(bounds[sentence - 1])
+                verdicts[OPENING, begin:start] = verdict
+            elif kind >= AFTER or reverses:
+                if asked and begin == opener and gaps[begin] <= NEW_LINE:  # "Fever? No"
+                    opener = _wide(bounds[sentence - 1])
                 begin = _reach_back(first, stop, kinds, cue, opener, verdicts[CLOSING], verdict)
                 verdicts[CLOSING, start - 1] = verdict
                 if kind < AFTER:
@@ -162,7 +193,7 @@ def find_scopes(
                 if distance == 0 and following in (COLON, DASH):  # a heading
                     start += 1
                     if start == limit < len(gaps) and gaps[start] == NEW_LINE:
-                        limit = np.int64(bounds[sentence + 2])
+                        limit = _wide(bounds[sentence + 2])
                 end = _reach(first, stop, kinds, cue, start, limit)
                 for token in range(begin, end):
                     verdicts[OPENING, token] = verdict

@@ -1,18 +1,21 @@
 """Decides whether each mention is present, or is negated, possible, past or someone else's."""
 
-from typing import cast
+from typing import get_args
 
 import numpy as np
 
 from aetagger.analysis.cues import Cues
 from aetagger.analysis.scopes import CLOSING, OPENING, TOPIC_SHIFT, TOPICS
 from aetagger.document import Assertion
-from aetagger.labels import NON_CLINICAL_LABELS
+from aetagger.labels import CONDITION_LABELS, NON_CLINICAL_LABELS
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
 
 # A test with a negative result was still done.
 TEST_LABELS = frozenset({"Lab", "investigation"})
+
+_ASSERTIONS: dict[str, Assertion] = {name: name for name in get_args(Assertion)}
+_ASSERTIONS |= {"normal": "negated", "negative_result": "negated"}
 
 
 def assert_spans(
@@ -31,15 +34,16 @@ def assert_spans(
 
     found = np.maximum(verdicts[OPENING].take(spans.first), verdicts[CLOSING].take(spans.stop - 1))
     decided = found.nonzero()[0]
-    if len(decided):
-        topics, deciders = np.divmod(found.take(decided), 1 << TOPIC_SHIFT)
-        texts = batch.slices(matches.first.take(deciders), matches.stop.take(deciders))
-        for index, number, text in zip(decided.tolist(), topics.tolist(), texts, strict=True):
-            topic = TOPICS[number - 1]
-            if topic == "negative_result":
-                if spans.labels[spans.label_ids[index]] in TEST_LABELS:
-                    continue
-                topic = "negated"
-            if assertions[index]:
-                assertions[index], cue_texts[index] = cast(Assertion, topic), text
+    for index, verdict in zip(decided.tolist(), found.take(decided).tolist(), strict=True):
+        number, cue = divmod(verdict, 1 << TOPIC_SHIFT)
+        topic, label = TOPICS[number - 1], spans.labels[spans.label_ids[index]]
+        first, stop = matches.first[cue], matches.stop[cue]
+        if topic == "normal":
+            # "Afebrile" is no event, but is true as a status; an "afebrile seizure" happened.
+            if label not in CONDITION_LABELS or spans.stop[index] != stop:
+                continue
+        elif label in NON_CLINICAL_LABELS or (topic == "negative_result" and label in TEST_LABELS):
+            continue
+        assertions[index] = _ASSERTIONS[topic]
+        cue_texts[index] = batch.text[batch.starts[first] : batch.ends[stop - 1]]
     return assertions, cue_texts

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given, seed
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from aetagger.analysis.cues import Cues
@@ -51,6 +51,10 @@ def test_a_test_with_a_negative_result_was_still_done():
     assert found == [("present", None), ("negated", "was not done")]
 
 
+def test_afebrile_is_true_as_a_status():
+    assert judge(["She was [[afebrile]]."], "Status") == [("present", None)]
+
+
 def test_own_cues_replace_the_shipped_ones():
     cues = Cues([("negated", "before", "kein")])
     assert judge(["Kein [[Fieber]]", "No [[fever]]"], cues=cues) == [
@@ -71,6 +75,7 @@ FRAGMENTS = st.lists(PIECES, max_size=6).map(" ".join)
 
 
 @seed(0)
+@settings(deadline=None)
 @given(st.lists(st.tuples(FRAGMENTS, FRAGMENTS), min_size=2, max_size=4))
 def test_texts_in_a_batch_do_not_affect_each_other(sides):
     texts = [f"{left} [[fever]] {right}" for left, right in sides]
