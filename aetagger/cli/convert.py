@@ -8,8 +8,9 @@ import click
 
 from aetagger.cli.file_options import Account, reading_options, refuse_overwriting, to_option
 from aetagger.document import Document
+from aetagger.errors import InputError
 from aetagger.formats.datasets import SPLITS
-from aetagger.formats.reading import is_public_corpus, read_corpus, read_reports
+from aetagger.formats.reading import read_corpus, read_reports, splits_of
 from aetagger.formats.writing import write_documents
 
 
@@ -28,11 +29,13 @@ def command(
     account = Account(progress=output != "-")
     handling: dict[str, Any] = {"on_error": account.reject, "losses": account.losses}
     documents: Iterable[Document]
-    if split or any(map(is_public_corpus, inputs)):
+    if split:
         corpora = (
             read_corpus(path, split=split, format=reading["format"], **handling) for path in inputs
         )
         documents = chain.from_iterable(corpora)
+    elif splits := next(filter(None, map(splits_of, inputs)), None):
+        raise InputError(f"the corpus has splits; choose with --split {'|'.join(splits)}")
     else:
         documents = read_reports(inputs, **reading, **handling)
     refuse_overwriting(inputs, output)

@@ -84,6 +84,8 @@ class Account:
             yield document
         if empty and self._faults:
             raise InputError("no report could be read")
+        if empty:
+            click.echo("The input holds no reports.", err=True)
 
     def close(self) -> None:
         """Print the counts, and exit with EXIT_INCOMPLETE if any row was skipped."""

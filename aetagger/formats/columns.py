@@ -53,15 +53,20 @@ def width(row: Sequence[str]) -> int:
 
 def find_header(rows: Sequence[Sequence[str]], names: Collection[str]) -> int | None:
     """Return the index of the row that heads the table, below any title rows."""
-    widths = list(map(width, rows))
-    candidates = [
-        index
-        for index, row in enumerate(rows)
-        if any(plain(cell) in names for cell in row)
-        # Below a row as wide as itself, it is more likely data that says "text" or "notes".
-        and (has_id(row) or widths[index] > max(widths[:index], default=0))
-    ]
-    return max(candidates, key=lambda index: (has_id(rows[index]), widths[index] > 1), default=None)
+    # Below a row as wide as itself, a row that only says "text" or "notes" is more likely data.
+    telling = names if len(names) == 1 else _NARRATIVE_NAMES - {"text"}
+    candidates, widest = [], 0
+    for index, row in enumerate(rows):
+        wanted = names if has_id(row) or width(row) > widest else telling
+        if any(plain(cell) in wanted for cell in row):
+            candidates.append(index)
+        widest = max(widest, width(row))
+    return max(candidates, key=lambda index: header_rank(rows[index]), default=None)
+
+
+def header_rank(row: Sequence[str]) -> tuple[bool, bool, bool]:
+    """Order the rows that might be the header; the likeliest is the greatest."""
+    return has_id(row), any(plain(cell) in _NARRATIVE_NAMES for cell in row), width(row) > 1
 
 
 def no_such_column(header: Iterable[str], wanted: str | None) -> InputError:

@@ -29,38 +29,12 @@ def read(source: Source) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None:
     """Write IOB2 over our own tokens. Of overlapping spans, the shorter is kept."""
-    # Reading must not pay for importing the compiler.
-    from aetagger.text.batch import Batch
-    from aetagger.text.spans import labels_of, tag_names, to_spans, to_tags
-
     for document in documents:
-        batch, labels = Batch([encodable(document.text, losses)]), labels_of([document])
-        spans = to_spans(batch, [document], labels).flattened()
-        kept = set(
-            zip(*(ends.tolist() for ends in batch.offsets(spans.first, spans.stop)), strict=True)
-        )
-        given = {(entity.start, entity.end) for entity in document.entities}
-        losses["spans that overlap a shorter one or cover no token"] += len(
-            document.entities
-        ) - len(spans)
-        losses["span edges moved to whole tokens"] += len(kept - given)
-        # A sentence does not end inside a span.
-        inside = {
-            token
-            for first, stop in zip(spans.first, spans.stop, strict=True)
-            for token in range(first + 1, stop)
-        }
-        batch.sentence_bounds = batch.sentence_bounds[
-            [bound not in inside for bound in batch.sentence_bounds.tolist()]
-        ]
-        names = tag_names([one_word(label, losses) for label in labels])
-        tags = to_tags(batch, spans).tolist()
-        rows = [
-            f"{word} {names[tag]}\n" for word, tag in zip(batch.words.values(), tags, strict=True)
-        ]
-        sentences = ("".join(rows[first:stop]) for first, stop in pairwise(batch.sentence_bounds))
-        opening = f"{_NEW_DOCUMENT} {quote(document.id, errors='replace') or '-X-'} O\n"
-        file.write("\n".join([opening, *sentences, ""]).encode(errors="replace"))
+        sentences = _tagged_sentences(document, losses)
+        losses["texts whose spacing changes"] += _document(sentences).text != document.text
+        opening = [[_NEW_DOCUMENT, quote(document.id, errors="replace") or "-X-", "O"]]
+        for sentence in (opening, *sentences):
+            file.write("\n".join([*map(" ".join, sentence), "\n"]).encode(errors="replace"))
 
 
 def recognises(head: str) -> bool:
@@ -69,6 +43,30 @@ def recognises(head: str) -> bool:
     rows = [fields for fields in lines if fields and not _is_comment(fields)]
     tokens = [fields for fields in rows if _is_token(fields)]
     return len(tokens) > max(1, 0.8 * len(rows)) and any(fields[-1] == "O" for fields in tokens)
+
+
+def _tagged_sentences(document: Document, losses: Losses) -> list[_Sentence]:
+    # Reading must not pay for importing the compiler.
+    from aetagger.text.batch import Batch
+    from aetagger.text.spans import labels_of, to_entities, to_spans
+
+    batch = Batch([encodable(document.text, losses)])
+    spans = to_spans(batch, [document], labels_of([document])).flattened()
+    given, kept = {(one.start, one.end) for one in document.entities}, to_entities(batch, spans)
+    losses["spans that overlap a shorter one or cover no token"] += len(document.entities) - len(
+        kept
+    )
+    losses["span edges moved to whole tokens"] += sum(
+        (one.start, one.end) not in given for one in kept
+    )
+    rows = [[word, "O"] for word in batch.words.values()]
+    bounds = set(batch.sentence_bounds.tolist())
+    for first, stop, entity in zip(spans.first.tolist(), spans.stop.tolist(), kept, strict=True):
+        label = one_word(entity.label, losses)
+        for token in range(first, stop):
+            rows[token][1] = f"{'B' if token == first else 'I'}-{label}"
+        bounds.difference_update(range(first + 1, stop))  # no sentence ends inside a span
+    return [rows[first:stop] for first, stop in pairwise(sorted(bounds))]
 
 
 def _is_token(fields: list[str]) -> bool:

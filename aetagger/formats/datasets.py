@@ -1,6 +1,7 @@
 """The public corpora, with the splits and exclusions that the benchmarks use."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.formats import fda
 from aetagger.formats.inputs import read_paths
-from aetagger.formats.source import Options, read_text
+from aetagger.formats.source import Losses, Options, read_text
 
 SPLITS = ("train", "validation", "test")
 # For corpora with no official split: the ID's number modulo 5. Remainder 0 is held in reserve.
@@ -27,8 +28,9 @@ _GBS_GROUP_SIZE = 20
 
 @dataclass(frozen=True)
 class Dataset:
-    """Where a corpus is published, and the SHA-256 of each file, in the order of SPLITS."""
+    """A corpus's format and address, and the SHA-256 of each file, in the order of SPLITS."""
 
+    format: str
     address: str
     files: dict[str, str] = field(default_factory=dict)
 
@@ -36,6 +38,7 @@ class Dataset:
 _GITHUB = "https://raw.githubusercontent.com"
 DATASETS = {
     "vaers_gbs": Dataset(
+        "conll",
         f"{_GITHUB}/UT-Tao-group/Vaccine-AE-recognition/5cd57e8b41952664321acdffc2f2763a53e64d54",
         {
             "vaers_gbs_train.txt": (
@@ -50,6 +53,7 @@ DATASETS = {
         },
     ),
     "vaers_fda": Dataset(
+        "csv",
         f"{_GITHUB}/FDA/VAERS-Annotations/301c66aea979b432ab075c4629eda5808dd01870",
         {
             fda.NARRATIVES: "13edbcc8dbc97ced83475ad455656329afb956cacd48f58a6f5aac83047a77d7",
@@ -58,6 +62,7 @@ DATASETS = {
         },
     ),
     "phee": Dataset(
+        "jsonl",
         f"{_GITHUB}/ZhaoyueSun/phee-with-chatgpt/a90c680b08464e731635eb2d2f2c49be6ad5e3e5"
         "/data/datasets/phee2/source",
         {
@@ -66,8 +71,9 @@ DATASETS = {
             "test.json": "230bca8c6164d40c54b5e7b7eb9f7eb560da94b27229d940cbc516f157aba4e8",
         },
     ),
-    "maccrobat": Dataset("https://doi.org/10.6084/m9.figshare.9764942"),
+    "maccrobat": Dataset("brat", "https://doi.org/10.6084/m9.figshare.9764942"),
     "bc5cdr": Dataset(
+        "pubtator",
         f"{_GITHUB}/patverga/bran/32378da8ac339393d9faa2ff2d50ccb3b379e9a2/data/cdr",
         {
             "CDR_TrainingSet.PubTator.txt.gz": (
@@ -100,30 +106,40 @@ def dataset_folder(name: str) -> Path:
     return data_folder() / "corpora" / name
 
 
+def fetched_folder(name: str) -> Path:
+    """Return the folder of a corpus that is there, or say how to get it."""
+    if not _files(name, folder := dataset_folder(name)):
+        raise InputError(f"{name} is not in {folder}; run: aetagger data fetch {name}")
+    return folder
+
+
 def load_dataset(
-    name: str, split: str = "train", *, scored_on: Collection[str] = (), folder: Path | None = None
+    name: str,
+    split: str = "train",
+    *,
+    scored_on: Collection[str] = (),
+    folder: Path | None = None,
+    losses: Losses | None = None,
 ) -> list[Document]:
     """Return one split of a public corpus.
 
     `scored_on` names the corpora on which a model trained on this one will be scored. Reports
-    that share text with their test splits are then left out.
+    that share text with their test splits are then left out. `losses` is as for `read_reports`.
     """
     if split not in SPLITS:
         raise InputError(f"unknown split {split!r}; choose from {', '.join(SPLITS)}")
-    folder = folder or dataset_folder(name)
+    folder = folder or fetched_folder(name)
     files = _files(name, folder)
-    if not files:
-        raise InputError(f"{name} is not in {folder}; run: aetagger data fetch {name}")
-    if name in ("vaers_fda", "maccrobat"):
-        whole = fda.read_folder(folder) if name == "vaers_fda" else read_paths(files, Options())
-        documents = [
-            document
-            for document in whole
-            if int(document.id.partition("-")[0]) % 5 in _REMAINDERS[split]
-            and document.id not in _FDA_TWINS
-        ]
+    if name == "vaers_fda":
+        reports = (report for report in fda.read_folder(folder) if report.id not in _FDA_TWINS)
+        documents = [report for report in reports if _in_split(report.id, split)]
     else:
-        documents = list(read_paths([files[SPLITS.index(split)]], Options()))
+        if name == "maccrobat":
+            files = [file for file in files if _in_split(file.stem, split)]
+        else:
+            files = [files[SPLITS.index(split)]]
+        losses = Counter() if losses is None else losses
+        documents = list(read_paths(files, Options(format=DATASETS[name].format, losses=losses)))
     if name == "vaers_gbs":
         for number, document in enumerate(documents):
             document.group = f"{split}:{number // _GBS_GROUP_SIZE}"
@@ -158,6 +174,10 @@ def raw_reports() -> Iterator[Document]:
         if document.id not in seen:
             seen.add(document.id)
             yield document
+
+
+def _in_split(id: str, split: str) -> bool:
+    return int(id.partition("-")[0]) % 5 in _REMAINDERS[split]
 
 
 def _files(name: str, folder: Path) -> list[Path]:

@@ -29,6 +29,9 @@ class Layout:
     def header(self) -> list[str]:
         return self.rows[self.index]
 
+    def rank(self) -> tuple[int, ...]:
+        return *columns.header_rank(self.header), -self.index, len(self.header)
+
 
 def read(source: Source) -> Iterator[Document]:
     """Yield a report for each row."""
@@ -47,12 +50,12 @@ def recognises(source: Source) -> bool:
     layout = find_layout(source.head, columns.narrative_names(source.options))
     if layout is None or source.options.text_column:
         return bool(source.options.text_column)
-    tabbed = layout.separator == "\t" and columns.width(layout.header) > 1
+    tabbed = layout.separator == "\t" and layout.index == 0 and _header_likeness(layout.header) > 1
     return tabbed or columns.has_id(layout.header)
 
 
 def find_layout(head: str, names: Collection[str]) -> Layout | None:
-    """Return the layout that gives the widest header with one of these plain column names."""
+    """Return the layout that gives the likeliest header with one of these plain column names."""
     declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)
     layouts = []
     for separator in declared.groups() if declared and declared[1] not in '"\r' else _SEPARATORS:
@@ -61,7 +64,7 @@ def find_layout(head: str, names: Collection[str]) -> Layout | None:
             rows[:1] = [[]]
         if (index := columns.find_header(rows, names)) is not None:
             layouts.append(Layout(separator, rows, index))
-    return max(layouts, key=lambda layout: len(layout.header), default=None)
+    return max(layouts, key=Layout.rank, default=None)
 
 
 def read_cells(source: Source, layout: Layout) -> Iterator[columns.Row]:

@@ -31,6 +31,8 @@ class _Relation(Struct):
 
 def recognises(record: dict[str, Any]) -> bool:
     """Say whether a JSON object lists its spans as doccano does."""
+    if "label" in record and isinstance(record.get("data"), str):
+        return True
     first = _spans(record)[:1]
     return any(
         isinstance(span, list) or (isinstance(span, dict) and "start_offset" in span)

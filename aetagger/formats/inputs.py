@@ -1,9 +1,8 @@
 """Walks files, folders and zip archives, and hands each file to its format's reader."""
 
-import os
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -28,11 +27,13 @@ from aetagger.formats.source import (
     Location,
     Options,
     Source,
-    check_archive,
     folder_of,
+    open_archive,
     open_source,
     plain_name,
 )
+
+_Named = Sequence[tuple[Location, str]]
 
 _read_json = partial(jsonl.read, one_per_line=False)
 READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
@@ -68,7 +69,7 @@ def read_paths(paths: Sequence[Path], options: Options) -> Iterator[Document]:
     for path in paths:
         if path != STDIN and not path.exists():
             raise InputError(f"{path}: no such file or folder")
-    return _read_each(dict.fromkeys(paths, ""), options)
+    return _read_each([(path, "") for path in paths], options)
 
 
 def files_of(path: Path) -> list[Path]:
@@ -78,21 +79,21 @@ def files_of(path: Path) -> list[Path]:
     return [file for file in found if isinstance(file, Path)]
 
 
-def _read_each(ids: Mapping[Location, str], options: Options) -> Iterator[Document]:
+def _read_each(inputs: _Named, options: Options) -> Iterator[Document]:
     """Read paths, given their default IDs. Among several, a bad one is like a malformed row."""
-    companions = {_place(other) for path in ids for other in _companions(path)}
-    paths = [path for path in ids if _place(path) not in companions]
-    for path in paths:
+    companions = {_place(other) for path, _ in inputs for other in _companions(path)}
+    inputs = [(path, id) for path, id in inputs if _place(path) not in companions]
+    for path, id in inputs:
         try:
             if isinstance(path, Path) and path != STDIN and path.is_dir():
-                files = {file: file.relative_to(path).as_posix() for file in _walk(path)}
-                yield from _read_collection(path, dict(files.items()), options)
+                files = [(file, file.relative_to(path).as_posix()) for file in _walk(path)]
+                yield from _read_collection(path, files, options)
             elif isinstance(path, Path) and path.suffix.lower() == ".zip":
                 yield from _read_archive(path, options)
             else:
-                yield from _read_file(path, ids[path], options)
+                yield from _read_file(path, id, options)
         except (InputError, OSError) as error:
-            if len(paths) == 1:
+            if len(inputs) == 1:
                 raise
             options.report(InputError(str(error)))
 
@@ -108,25 +109,23 @@ def _read_file(path: Location, id: str, options: Options) -> Iterator[Document]:
 
 
 def _read_archive(path: Path, options: Options) -> Iterator[Document]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            check_archive(path, archive)
+    with path.open("rb") as file:
+        try:
+            archive = open_archive(file, path)
             names = sorted(name for name in archive.namelist() if not name.endswith("/"))
             shown = [name for name in names if not any(map(_is_hidden, name.split("/")))]
-            files: dict[Location, str] = {zipfile.Path(archive, name): name for name in shown}
-            yield from _read_collection(path, files, options)
-    except (*DAMAGE, NotImplementedError):
-        raise InputError(f"{path}: the archive is cut or damaged") from None
+            members = [(zipfile.Path(archive, name), name) for name in shown]
+            yield from _read_collection(path, members, options)
+        except (*DAMAGE, OSError):
+            raise InputError(f"{path}: the archive is cut or damaged") from None
 
 
-def _read_collection(
-    path: Path, names: dict[Location, str], options: Options
-) -> Iterator[Document]:
+def _read_collection(path: Path, files: _Named, options: Options) -> Iterator[Document]:
     """Read the files of a folder or an archive, given their names within it."""
-    ids = {}
-    for file, name in names.items():
+    ids = []
+    for file, name in files:
         if _is_known(file, options.format):
-            ids[file] = str(PurePosixPath(name).parent / plain_name(file).stem)
+            ids.append((file, str(PurePosixPath(name).parent / plain_name(file).stem)))
         elif (suffix := plain_name(file).suffix) != ".conf":  # brat's settings
             options.losses[f"files of an unknown type ({suffix or 'no suffix'})"] += 1
     if not ids:
@@ -151,15 +150,14 @@ def _sniff(source: Source, suffix: str) -> str:
     return "csv" if suffix in (".tsv", ".tab") else "text"
 
 
-def _walk(folder: Path) -> list[Path]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    files: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=False):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        files += [Path(parent, name) for name in names if not _is_hidden(name)]
-    return sorted(files)
+def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Yield the files in order of name. A link back to a folder above is not followed."""
+    above = (*above, folder.resolve())
+    for path in sorted(path for path in folder.iterdir() if not _is_hidden(path.name)):
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in above:
+            yield from _walk(path, above)
 
 
 def _is_hidden(name: str) -> bool:

@@ -79,6 +79,7 @@ def parse(record: dict[str, Any], options: Options) -> Document | None:
             found.add(label, offsets.converted(fragments, convert), name=result.id)
     document = found.document(row.id)
     document.meta = row.meta
+    document.annotated_labels = None if finished else []
     return document
 
 

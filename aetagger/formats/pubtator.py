@@ -59,7 +59,7 @@ def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None
 
 def recognises(head: str) -> bool:
     """Say whether a text starts like this format."""
-    return bool(re.match(r"\s*[^|\t\n]+\|t\|", head))
+    return bool(re.match(r"[^|\t\n]+\|t\|", head.lstrip()))
 
 
 def _concept(id: str) -> Concept | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike
-from aetagger.formats.datasets import DATASETS, dataset_folder, find_dataset, load_dataset
+from aetagger.formats.datasets import DATASETS, fetched_folder, find_dataset, load_dataset
 from aetagger.formats.inputs import read_paths
 from aetagger.formats.source import Losses, Options, plain_name
 
@@ -71,7 +71,7 @@ def read_corpus(
     location = _locate(path)
     if dataset := find_dataset(location):
         name, folder, own_split = dataset
-        return load_dataset(name, split or own_split or default_split, folder=folder)
+        return load_dataset(name, split or own_split or default_split, folder=folder, losses=losses)
     parts = _split_paths(location)
     if (split or parts) and (split or default_split) not in parts:
         held = f"only {', '.join(parts)}" if parts else "no splits"
@@ -92,18 +92,9 @@ def splits_of(path: PathLike) -> tuple[str, ...]:
     return tuple(_split_paths(location))
 
 
-def is_public_corpus(path: PathLike) -> bool:
-    """Say whether this is the name, the folder or a file of a public corpus."""
-    return (str(path) in DATASETS and not Path(path).exists()) or bool(find_dataset(Path(path)))
-
-
 def _locate(path: PathLike) -> Path:
     location, name = Path(path).expanduser(), str(path).replace("-", "_")
-    if location.exists() or name not in DATASETS:
-        return location
-    if not (folder := dataset_folder(name)).exists():
-        raise InputError(f"{name} is not in {folder}; run: aetagger data fetch {name}")
-    return folder
+    return fetched_folder(name) if name in DATASETS and not location.exists() else location
 
 
 def _split_paths(folder: Path) -> dict[str, list[Path]]:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import Any, cast
+from typing import IO, Any, cast
 
 from aetagger.document import Document
 from aetagger.errors import InputError
@@ -28,7 +28,14 @@ Location = Path | zipfile.Path
 # What a format could not hold, by description.
 Losses = Counter[str]
 # What the standard library raises for cut or damaged archives and text.
-DAMAGE = (EOFError, UnicodeError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error)
+DAMAGE = (
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+    gzip.BadGzipFile,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,21 +149,23 @@ def plain_name(path: Location) -> PurePath:
     return PurePath(path.name[:-3] if path.name.lower().endswith(".gz") else path.name)
 
 
-def check_expansion(name: object, packed: int, unpacked: int) -> None:
+def _check_expansion(name: object, packed: int, unpacked: int) -> None:
     """Refuse an archive that is made to exhaust memory or time."""
     if unpacked > max(_EXPANSION_ALLOWANCE, MAX_EXPANSION * packed):
         raise InputError(f"{name}: the limit for an archive's expansion is {MAX_EXPANSION} times")
 
 
-def check_archive(name: object, archive: zipfile.ZipFile) -> None:
-    """Refuse a zip file that expands too far or cannot be unpacked."""
+def open_archive(file: IO[bytes], name: object) -> zipfile.ZipFile:
+    """Open a zip file, unless it expands too far or cannot be unpacked."""
+    archive = zipfile.ZipFile(file)
     members = archive.infolist()
     packed = sum(member.compress_size for member in members)
-    check_expansion(name, packed, sum(member.file_size for member in members))
+    _check_expansion(name, packed, sum(member.file_size for member in members))
     if any(member.flag_bits & 1 for member in members):
         raise InputError(f"{name}: the archive is encrypted; unpack it first")
     if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
         raise InputError(f"{name}: the archive uses an unusual compression; unpack it first")
+    return archive
 
 
 class _Gunzipped(io.RawIOBase):
@@ -172,7 +181,7 @@ class _Gunzipped(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count = self._file.readinto(memoryview(buffer)[:BLOCK])
         if self._packed.seekable():
-            check_expansion(self._name, self._packed.tell(), self._file.tell())
+            _check_expansion(self._name, self._packed.tell(), self._file.tell())
         return count
 
 

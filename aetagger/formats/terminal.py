@@ -1,7 +1,9 @@
 """Highlighted text for a terminal, in which nothing from a narrative can act as a command."""
 
+import io
 import os
 import re
+import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterable
@@ -18,6 +20,8 @@ _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 def show(documents: Iterable[Document]) -> None:
     """Print each report under its ID. Labels are spelled out, so colour is not needed."""
     colour = False if os.environ.get("NO_COLOR") else None
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal speaks UTF-8
     for document in documents:
         click.echo(
             f"{click.style(inert(document.id), bold=True)}\n{_body(document)}\n", color=colour

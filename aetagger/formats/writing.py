@@ -100,7 +100,10 @@ def _output_format(path: PathLike, *, format: str | None = None) -> str:
         is_folder = target.is_dir() or str(path).endswith(("/", os.sep))
         format = "brat" if is_folder else _OTHER_SUFFIXES.get(suffix, suffix)
     if format not in WRITERS:
-        raise InputError(f"cannot write {path} as {format!r}; choose from {', '.join(WRITERS)}")
+        raise InputError(
+            f"cannot write {path} as {format!r}; change the suffix, or use --to with one of "
+            f"{', '.join(WRITERS)}"
+        )
     if WRITERS[format].is_folder:
         if str(path) == "-":
             raise InputError(f"{format} is a folder of files; name a new folder with -o")

@@ -2,15 +2,15 @@
 
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from aetagger.document import Document
 from aetagger.formats import columns
 from aetagger.formats.entity_rows import Cell, tabulate
-from aetagger.formats.source import Losses, Source, check_archive
+from aetagger.formats.source import Losses, Source, open_archive
 
 MAX_SHEET_ROWS = 1_048_576
 _MAX_CELL_LENGTH = 32_767
@@ -18,7 +18,7 @@ _MAX_CELL_LENGTH = 32_767
 
 def read(source: Source) -> Iterator[Document]:
     """Yield the reports of every sheet that has a narrative column."""
-    check_archive(source.name, zipfile.ZipFile(source.stream))
+    open_archive(source.stream, source.name)
     names = columns.narrative_names(source.options)
     sheets = [(sheet.title, _rows(source, sheet)) for sheet in _open(source).worksheets]
     unread = []
@@ -36,8 +36,8 @@ def read(source: Source) -> Iterator[Document]:
             for number, cells in enumerate(chain(head[index + 1 :], rows), index + 2)
             if columns.width(cells) and cells != header
         )
-        yield from columns.read_rows(source, header, body)
-        source.id = f"{source.id}+"  # keeps the next sheet's row numbers apart
+        id = source.id if len(sheets) == 1 else f"{source.id}:{title}"
+        yield from columns.read_rows(replace(source, id=id), header, body)
     if len(unread) == len(sheets):
         header = max(unread, key=columns.width, default=[])
         raise source.error(columns.no_such_column(header, source.options.text_column))
@@ -75,20 +75,31 @@ def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None
     workbook.save(file)
 
 
-def _open(source: Source) -> Any:
+def _open(source: Source, *, computed: bool = False) -> Any:
     from openpyxl import load_workbook
 
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            return load_workbook(source.stream, read_only=True, data_only=True)
+            workbook = load_workbook(source.stream, read_only=True, data_only=computed)
     except Exception as error:  # openpyxl has no error class of its own for a damaged file
         raise source.error("not a readable .xlsx workbook") from error
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # some writers declare too few rows
+    return workbook
 
 
 def _rows(source: Source, sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some writers declare too few rows
+    """A formula gives its result. One that was never computed is text that began with `=`."""
+    computed = None
     try:
-        for row in sheet.iter_rows():
+        for number, row in enumerate(sheet.iter_rows()):
+            if any(cell.data_type == "f" for cell in row):
+                computed = computed or enumerate(_open(source, computed=True)[sheet.title].rows)
+                results = next(cells for index, cells in computed if index == number)
+                row = [
+                    cell if result.value is None and result.data_type == "n" else result
+                    for cell, result in zip(row, results, strict=True)
+                ]
             yield list(map(_text, row))
     except Exception as error:
         raise source.error(f"the sheet {sheet.title!r} is damaged") from error
