@@ -1,17 +1,23 @@
 """aetagger tag"""
 
+import io
 import sys
+from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from aetagger.cli.file_options import Account, reading_options, refuse_overwriting, to_option
 from aetagger.cli.options import jobs_option, pipeline_options
-from aetagger.formats import terminal
+from aetagger.document import Document
+from aetagger.formats import jsonl, terminal
 from aetagger.formats.reading import read_reports
-from aetagger.formats.writing import write_documents
-from aetagger.pipeline import Pipeline
+from aetagger.formats.writing import new_file, output_format, write_documents
+from aetagger.parallel import map_batches
+from aetagger.pipeline import Pipeline, in_batches
 
 
 @click.command("tag")
@@ -42,9 +48,20 @@ def command(
     account = Account(progress=not on_screen)
     reports = read_reports(inputs, on_error=account.reject, losses=account.losses, **reading)
     refuse_overwriting([*inputs, model], output)
-    tagged = account.watch(pipeline.stream(reports, jobs))
+    reports = account.watch(reports)
     if on_screen and to is None:
-        terminal.show(tagged)
+        terminal.show(pipeline.stream(reports, jobs))
+    elif output_format(output, format=to) == "jsonl":
+        # Workers return finished lines: unpickling their entities would keep one core busy.
+        with new_file(Path(output)) as file:
+            for lines in map_batches(partial(_tagged_lines, pipeline), in_batches(reports), jobs):
+                file.write(lines)
     else:
-        account.losses.update(write_documents(tagged, output, format=to))
+        account.losses.update(write_documents(pipeline.stream(reports, jobs), output, format=to))
     account.close()
+
+
+def _tagged_lines(pipeline: Pipeline, documents: Sequence[Document]) -> bytes:
+    lines = io.BytesIO()
+    jsonl.write(pipeline.tag_batch(documents), lines, Counter())
+    return lines.getvalue()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import tabulate
 
 from aetagger.errors import InputError
-from aetagger.formats.entity_rows import _inert as inert_cell
+from aetagger.formats.entity_rows import inert_cell
 from aetagger.formats.terminal import inert
 
 Cell = str | int | float | None

@@ -9,7 +9,7 @@ from typing import Any
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats.dates import iso_date
+from aetagger.formats.dates import iso_date, year_first_date
 from aetagger.formats.narratives import mark_missing_narrative
 from aetagger.formats.source import Options, Source
 
@@ -27,6 +27,7 @@ _ID_NAMES = (  # in order of preference
     *("vaersid", "safetyreportid", "primaryid", "reportid", "caseid", "casenumber", "caseno"),
     *("reportnumber", "reportno", "id", "docid", "documentid", "recordid", "isr"),
 )
+_DATES = {"startdate": "start_date", "receiveddate": "received_date", "onsetdate": "onset_date"}
 _VAERS_DATES = {"vaxdate": "start_date", "recvdate": "received_date", "onsetdate": "onset_date"}
 _VAERS_NUMBERS = {"numdays": "onset_days", "order": "follow_up"}
 
@@ -110,21 +111,23 @@ class Columns:
         if options.id_column:
             self._id = self._named(options.id_column)
         self._kept = [(name, self._named(name)) for name in options.keep_columns]
-        fields = {name: index for index, name in enumerate(names) if "vaersid" in names}
+        is_vaers = "vaersid" in names
+        self._meta = {"date_order": "month_first"} if is_vaers else {}
+        vaers_fields = ((_VAERS_DATES, iso_date), (_VAERS_NUMBERS, whole_number))
         self._fields = [
-            (key, fields[name], parse)
-            for known, parse in ((_VAERS_DATES, iso_date), (_VAERS_NUMBERS, whole_number))
+            (key, names.index(name), parse)
+            for known, parse in (vaers_fields if is_vaers else [(_DATES, year_first_date)])
             for name, key in known.items()
-            if name in fields
+            if name in names
         ]
 
     def document(self, cells: Sequence[Any], default_id: str) -> Document:
         """Return the report in a row, which must be as long as the header."""
-        meta: dict[str, Any] = {}
+        meta: dict[str, Any] = self._meta.copy()
         for key, index, parse in self._fields:
             if written := cell_text(cells[index]):
                 if (value := parse(written)) is None:
-                    self._losses["dates and numbers that could not be read"] += 1
+                    self._losses[f"values of {key} that are unreadable or ambiguous"] += 1
                 else:
                     meta[key] = value
         if self._kept:

@@ -25,3 +25,8 @@ def iso_date(written: str) -> str | None:
             except ValueError:
                 return None
     return None
+
+
+def year_first_date(written: str) -> str | None:
+    """Like `iso_date`, for a source that may put the day first: 03/04/2021 gives None."""
+    return None if "/" in written else iso_date(written)

@@ -55,14 +55,15 @@ def tabulate(
 def write_csv(
     documents: Iterable[Document], file: BinaryIO, losses: Losses, *, separator: str = ","
 ) -> None:
-    """Write the rows, with an apostrophe before any text that a spreadsheet would run."""
+    """Write the rows in UTF-8."""
     fields, rows = tabulate(documents, losses)
     writer = csv.writer(codecs.getwriter("utf-8")(file), delimiter=separator)
-    writer.writerow(map(_inert, fields))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(inert_cell, fields))
+    writer.writerows(map(inert_cell, row) for row in rows)
 
 
-def _inert(cell: Cell) -> Cell:
+def inert_cell(cell: Cell) -> Cell:
+    """Put an apostrophe before text that a spreadsheet would run."""
     if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{cell}"
     return cell

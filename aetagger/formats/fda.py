@@ -74,8 +74,9 @@ def _report(id: str, text: str, clinical: list[_Row], temporal: list[_Row]) -> D
     for entity, time_index, _ in sorted(links, key=lambda link: bool(link[2])):
         if document.entities[entity].time is None:
             document.entities[entity].time = time_index
-    document.meta = {"start_date": exposure} if exposure else {}
-    document.meta["time_links"] = list(map(list, links))
+    document.meta = {"date_order": "month_first", "time_links": list(map(list, links))}
+    if exposure:
+        document.meta["start_date"] = exposure
     document.check()
     return document
 

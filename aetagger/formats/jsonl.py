@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import msgspec
 
@@ -22,8 +22,10 @@ class _Meta(msgspec.Struct):
     start_date: str | None = None
     received_date: str | None = None
     onset_date: str | None = None
+    date_order: Literal["month_first", "day_first"] | None = None
     onset_days: int | None = None
     coded_drugs: list[str] = []
+    vaccine_types: list[str] = []
     coded_events: list[str] = []
     follow_up: int | None = None
     no_narrative: bool = False

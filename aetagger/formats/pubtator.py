@@ -6,12 +6,14 @@ from itertools import groupby
 from typing import BinaryIO
 
 from aetagger.document import Concept, Document
+from aetagger.errors import InputError
+from aetagger.formats import offsets
 from aetagger.formats.annotations import Annotations
 from aetagger.formats.characters import encodable
 from aetagger.formats.source import Losses, Source
 
-_PASSAGE = re.compile(r"([^|\t]*)\|([ta])\|(.*)", re.DOTALL)
-_MENTION = re.compile(r"[^\t]*\t(\d{1,9})\t(\d{1,9})\t[^\t]*\t([^\t]+)\t?([^\t]*).*", re.DOTALL)
+_PASSAGE = re.compile(r"[^|\t]*\|[ta]\|(.*)", re.DOTALL)
+_MENTION = re.compile(r"[^\t]*\t(\d{1,9})\t(\d{1,9})\t([^\t]*)\t([^\t]+)\t?([^\t]*).*", re.DOTALL)
 _RELATION = re.compile(r"[^\t]*\t[^\d\t][^\t]*\t[^\t]+\t.+")
 
 
@@ -19,27 +21,14 @@ def read(source: Source) -> Iterator[Document]:
     """Yield each article. Its text is the title, a space and the abstract."""
     rows = ((number, line.rstrip("\r\n")) for number, line in enumerate(source.lines(), 1))
     for id, block in groupby(rows, lambda row: re.split(r"[|\t]", row[1], maxsplit=1)[0].strip()):
-        lines = [row for row in block if row[1].strip()]
-        if not lines:
-            continue
-        passages = [match[3] for _, line in lines if (match := _PASSAGE.fullmatch(line))]
-        if not passages:
-            source.reject("expected a title line such as 123|t|Title", lines[0][0])
-            continue
-        found = Annotations(
-            " ".join(passages if passages[-1] else passages[:-1]), source.options.losses
-        )
-        for number, line in lines:
-            if match := _MENTION.fullmatch(line):
-                [entity] = found.add(match[3], [(int(match[1]), int(match[2]))])
-                entity.concept = _concept(match[4])
-            elif _RELATION.fullmatch(line):
-                source.options.losses["relations between concepts"] += 1
-            elif not _PASSAGE.fullmatch(line):
-                source.reject("expected a passage, a mention or a relation", number)
-        document = found.document(id)
-        if source.accepts(document, lines[0][0]):
-            yield document
+        if lines := [row for row in block if row[1].strip()]:
+            try:
+                document = _article(id, [line for _, line in lines], source.options.losses)
+            except InputError as error:
+                source.reject(error, lines[0][0])
+            else:
+                if source.accepts(document, lines[0][0]):
+                    yield document
 
 
 def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None:
@@ -60,6 +49,27 @@ def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None
 def recognises(head: str) -> bool:
     """Say whether a text starts like this format."""
     return bool(re.match(r"[^|\t\n]+\|t\|", head.lstrip()))
+
+
+def _article(id: str, lines: list[str], losses: Losses) -> Document:
+    passages, mentions = [], []
+    for line in lines:
+        if match := _PASSAGE.fullmatch(line):
+            passages.append(match[1])
+        elif match := _MENTION.fullmatch(line):
+            mentions.append(([(int(match[1]), int(match[2]))], *match.group(3, 4, 5)))
+        elif _RELATION.fullmatch(line):
+            losses["relations between concepts"] += 1
+        else:
+            raise InputError("the article has a line that is no passage, mention or relation")
+    if not passages:
+        raise InputError("expected a title line such as 123|t|Title")
+    found = Annotations(" ".join(passages if passages[-1] else passages[:-1]), losses)
+    convert = offsets.fitting(found.text, [mention[:2] for mention in mentions])
+    for fragments, _, label, concept in mentions:
+        [entity] = found.add(label, offsets.converted(fragments, convert))
+        entity.concept = _concept(concept)
+    return found.document(id)
 
 
 def _concept(id: str) -> Concept | None:

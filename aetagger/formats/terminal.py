@@ -4,16 +4,16 @@ import io
 import os
 import re
 import sys
-import zlib
 from collections import Counter
 from collections.abc import Iterable
 
 import click
 
+from aetagger import highlight
 from aetagger.document import Document, Entity
 from aetagger.formats.characters import printable
 
-_COLOURS = ("red", "green", "blue", "magenta", "cyan", "yellow")
+_COLOURS = ("red", "yellow", "green", "cyan", "blue", "magenta")  # in order of hue
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -36,17 +36,14 @@ def inert(text: str) -> str:
 def _body(document: Document) -> str:
     if document.meta.get("no_narrative"):
         return click.style("(no narrative)", dim=True)
-    pieces, position = [], 0
-    for entity in document.entities:
-        pieces += [inert(document.text[position : entity.start]), _mention(entity)]
-        position = entity.end
-    return "".join([*pieces, inert(document.text[position:])]).rstrip()
+    pieces = []
+    for segment in highlight.segments(document.text, document.entities):
+        covering = [document.entities[index] for index in segment.covering[:1]]
+        pieces.append(_mention(covering[0], segment.text) if covering else inert(segment.text))
+    return "".join(pieces).rstrip()
 
 
-def _mention(entity: Entity) -> str:
-    note = entity.label
-    if entity.assertion not in (None, "present"):
-        note += f", {entity.assertion}"
-    colour = _COLOURS[zlib.crc32(entity.label.encode(errors="replace")) % len(_COLOURS)]
-    words = click.style(f"[{inert(entity.text)}]", fg=colour, bold=True)
-    return words + click.style(f"({inert(note)})", fg=colour)
+def _mention(entity: Entity, words: str) -> str:
+    colour = _COLOURS[round(highlight.hue(entity.label) / 60) % len(_COLOURS)]
+    caption = click.style(f"({inert(highlight.caption(entity))})", fg=colour)
+    return click.style(f"[{inert(words)}]", fg=colour, bold=True) + caption

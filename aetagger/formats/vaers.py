@@ -2,17 +2,21 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import compress
+from typing import Any
 
 from aetagger.document import Document
 from aetagger.formats import columns, delimited
 from aetagger.formats.source import Location, Source, folder_of, open_source
 
-# For each companion file: the key of `meta` that it fills, and the columns that hold names.
-_COMPANIONS = {"vax": ("coded_drugs", "vaxname"), "symptoms": ("coded_events", r"symptom\d+")}
-_JOINER = "\x1f"
+# For each companion file: the keys of `meta` that it fills, and from which columns.
+_COMPANIONS = {
+    "vax": {"coded_drugs": "vaxname", "vaccine_types": "vaxtype"},
+    "symptoms": {"coded_events": r"symptom\d+"},
+}
+_BETWEEN_KEYS, _BETWEEN_NAMES = "\x1e", "\x1f"
 _ANY_FOLLOW_UP = 0
 
 
@@ -39,7 +43,7 @@ def read(source: Source) -> Iterator[Document]:
             execute("CREATE TABLE coded (id, follow_up, kind, names)")
             for kind, path in files.items():
                 with open_source(path, source.options) as companion:
-                    rows = _coded_names(companion, _COMPANIONS[kind][1])
+                    rows = _coded_names(companion, _COMPANIONS[kind].values())
                     database.executemany(f"INSERT INTO coded VALUES (?, ?, '{kind}', ?)", rows)
             execute("CREATE INDEX by_id ON coded (id)")
             query = "SELECT follow_up, kind, names FROM coded WHERE id = ? ORDER BY rowid"
@@ -47,20 +51,26 @@ def read(source: Source) -> Iterator[Document]:
                 meta = document.meta
                 for follow_up, kind, names in execute(query, (document.id,)).fetchall():
                     if follow_up in (_ANY_FOLLOW_UP, meta.get("follow_up", follow_up)):
-                        meta.setdefault(_COMPANIONS[kind][0], []).extend(names.split(_JOINER))
+                        _add_names(meta, _COMPANIONS[kind], names)
                 yield document
         except sqlite3.Error as error:
             raise source.error(f"cannot join the files in the temporary folder: {error}") from None
 
 
-def _coded_names(source: Source, pattern: str) -> Iterator[tuple[str, int, str]]:
+def _add_names(meta: dict[str, Any], keys: Iterable[str], packed: str) -> None:
+    for key, names in zip(keys, packed.split(_BETWEEN_KEYS), strict=False):
+        if names:
+            meta.setdefault(key, []).extend(names.split(_BETWEEN_NAMES))
+
+
+def _coded_names(source: Source, patterns: Iterable[str]) -> Iterator[tuple[str, int, str]]:
     layout = delimited.find_layout(source.head, {"vaersid"})
     if layout is None:
         raise source.error("no column is named 'VAERS_ID'")
     header = list(map(columns.plain, layout.header))
     id, order = header.index("vaersid"), header.index("order") if "order" in header else None
-    wanted = [bool(re.fullmatch(pattern, name)) for name in header]
+    masks = [[bool(re.fullmatch(pattern, name)) for name in header] for pattern in patterns]
     for _, cells in delimited.read_cells(source, layout):
-        if names := _JOINER.join(filter(None, compress(cells, wanted))):
-            follow_up = None if order is None else columns.whole_number(cells[order])
-            yield columns.id_text(cells[id]), follow_up or _ANY_FOLLOW_UP, names
+        names = [_BETWEEN_NAMES.join(filter(None, compress(cells, mask))) for mask in masks]
+        follow_up = None if order is None else columns.whole_number(cells[order])
+        yield columns.id_text(cells[id]), follow_up or _ANY_FOLLOW_UP, _BETWEEN_KEYS.join(names)

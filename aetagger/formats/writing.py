@@ -83,16 +83,16 @@ def write_documents(
     The format follows the suffix, which may end in `.gz`. A folder means brat, and `-` means
     standard output. Nothing appears at `path` until all is written.
     """
-    writer = WRITERS[_output_format(path, format=format)]
+    writer = WRITERS[output_format(path, format=format)]
     losses: Losses = Counter()
     if writer.holds is not None:
         documents = _counted(documents, writer.holds, losses)
-    with (_new_folder if writer.is_folder else _new_file)(Path(path)) as target:
+    with (_new_folder if writer.is_folder else new_file)(Path(path)) as target:
         writer.write(documents, target, losses)
     return +losses
 
 
-def _output_format(path: PathLike, *, format: str | None = None) -> str:
+def output_format(path: PathLike, *, format: str | None = None) -> str:
     """Return the format to write, or refuse the path before any document is made."""
     target = Path(path)
     if format is None:
@@ -127,7 +127,8 @@ def _counted(
 
 
 @contextmanager
-def _new_file(path: Path) -> Iterator[Any]:
+def new_file(path: Path) -> Iterator[Any]:
+    """Open a draft of `path` for bytes, gzipped if its name says so. `-` is standard output."""
     with ExitStack() as stack:
         file: Any = sys.stdout.buffer
         if str(path) != "-":

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import joblib
 import pytest
 from click.testing import CliRunner
 
@@ -88,6 +89,24 @@ def test_offsets_count_carriage_returns(tag):
 )
 def test_standard_input(given, texts, tag):
     assert [line["text"] for line in lines(tag("-", input=given).stdout)] == texts
+
+
+def test_jobs_give_the_same_lines_and_report_the_same_rows(tag):
+    rows = [f"{number},Rash after aspirin.\n" for number in range(5_000)]
+    rows[4_500] = "cut\n"
+    Path("many.csv").write_text("".join(["id,text\n", *rows]))
+    with joblib.parallel_config("threading"):
+        serial, parallel = (tag("many.csv", "--jobs", jobs) for jobs in "12")
+    assert (parallel.exit_code, parallel.stdout) == (3, serial.stdout)
+    assert "line 4502" in parallel.stderr
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.xlsx", "out.html", "out.conll", "brat/"])
+def test_the_suffix_chooses_the_format(output, tag):
+    assert tag("in.csv", "-o", output).exit_code == 0
+    start = Path(output, "0000001.ann") if output.endswith("/") else Path(output)
+    starts = {"out.csv": b"id,", "out.xlsx": b"PK", "out.html": b"<!", "out.conll": b"-DOCSTART-"}
+    assert start.read_bytes().startswith(starts.get(output, b"T1\tAE 0 4"))
 
 
 def test_min_score(tag):

@@ -79,6 +79,12 @@ def test_pubtator(write, read):
     assert (rash.concept.id, aspirin.text, aspirin.concept) == ("D005076", "aspirin", None)
 
 
+def test_pubtator_with_shifted_offsets_is_reported(write, read):
+    result = read(write("a.pubtator", "7|t|A rash.\n7\t0\t4\trash\tAE\n\n8|t|Fine\n"))
+    assert result.rows == [("8", "Fine")]
+    assert "line 1: the span 0-4" in result.errors[0]
+
+
 # Java counts the emoji twice.
 JAVA = [(3, 7, "rash", "AE"), (14, 21, "aspirin", "Medication"), (22, 27, "81 mg", "Dosage")]
 POINTS = [(start - 1, end - 1, text, label) for start, end, text, label in JAVA]

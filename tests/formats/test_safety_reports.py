@@ -8,10 +8,11 @@ import pytest
 from aetagger.errors import InputError
 from aetagger.formats.reading import read_reports
 
+US = {"date_order": "month_first"}
 DATA = "VAERS_ID,RECVDATE,SYMPTOM_TEXT,VAX_DATE,ONSET_DATE,NUMDAYS"
 VAERS = {
     "2005VAERSDATA.csv": f"{DATA}\r\n9,01/09/2005,Rash,01/02/2005,01/02/2005,0\r\n7,,,,,\r\n",
-    "2005VAERSVAX.csv": "VAERS_ID,VAX_NAME\r\n9,MMR\r\n7,FLU\r\n9,DTAP\r\n",
+    "2005VAERSVAX.csv": "VAERS_ID,VAX_TYPE,VAX_NAME\r\n9,M,MMR\r\n7,,FLU\r\n9,D,DTAP\r\n",
     "2005VAERSSYMPTOMS.csv": (
         "VAERS_ID,SYMPTOM1,SYMPTOMVERSION1,SYMPTOM2\r\n9,A,8,B\r\n9,C,8,\r\n9,D,8,\r\n"
     ),
@@ -32,10 +33,12 @@ def test_vaers_joins_make_one_report(given_as, tmp_path, write, read):
         "received_date": "2005-01-09",
         "onset_date": "2005-01-02",
         "onset_days": 0,
+        "vaccine_types": ["M", "D"],
+        **US,
         "coded_drugs": ["MMR", "DTAP"],
         "coded_events": ["A", "B", "C", "D"],
     }
-    assert result.documents[1].meta == {"no_narrative": True, "coded_drugs": ["FLU"]}
+    assert result.documents[1].meta == {**US, "no_narrative": True, "coded_drugs": ["FLU"]}
 
 
 def test_vaers_follow_ups_are_kept_and_told_apart(write, read):
@@ -44,8 +47,8 @@ def test_vaers_follow_ups_are_kept_and_told_apart(write, read):
     result = read(write("VAERSDATA.csv", "VAERS_ID,SYMPTOM_TEXT,ORDER\n9,Rash,1\n9,Better,2\n"))
     assert result.rows == [("9", "Rash"), ("9", "Better")]
     assert [document.meta for document in result.documents] == [
-        {"follow_up": 1, "coded_drugs": ["MMR"], "coded_events": ["A"]},
-        {"follow_up": 2, "coded_drugs": ["MMR"], "coded_events": ["B"]},
+        {**US, "follow_up": 1, "coded_drugs": ["MMR"], "coded_events": ["A"]},
+        {**US, "follow_up": 2, "coded_drugs": ["MMR"], "coded_events": ["B"]},
     ]
 
 

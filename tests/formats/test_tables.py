@@ -132,6 +132,12 @@ def test_columns_are_carried(write, read):
         read(path, keep_columns=["age"])
 
 
+def test_an_ambiguous_date_is_counted_and_not_guessed(write, read):
+    result = read(write("a.csv", "text,Start date\nRash,2021-04-03\nRash,03/04/2021\n"))
+    assert [document.meta for document in result.documents] == [{"start_date": "2021-04-03"}, {}]
+    assert result.losses == {"values of start_date that are unreadable or ambiguous": 1}
+
+
 MALFORMED = {
     "an unquoted comma": "2,rash, fever,",
     "a cut row": "2",
