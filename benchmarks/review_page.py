@@ -3,7 +3,6 @@
 Needs Playwright, and Chromium on the PATH.
 """
 
-import io
 import shutil
 import statistics
 import time
@@ -15,7 +14,6 @@ from tempfile import TemporaryDirectory
 
 import click
 from msgspec.structs import replace
-from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 from tabulate import tabulate
 
@@ -54,17 +52,6 @@ def chromium() -> Iterator[Browser]:
         browser.close()
 
 
-def take_screenshot(page: Page, documents: list[Document], file: Path, image: Path) -> None:
-    """Save the top of the page, with a palette to keep the file small."""
-    write_documents(documents, file)
-    page.goto(file.as_uri())
-    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    image.parent.mkdir(parents=True, exist_ok=True)
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        image, optimize=True
-    )
-
-
 def time_page(page: Page, documents: list[Document], file: Path) -> dict[str, float]:
     """Return the milliseconds that each step takes."""
     start = time.process_time()
@@ -90,7 +77,9 @@ def main(model: str, image: Path) -> None:
     with TemporaryDirectory() as folder, chromium() as browser:
         file = Path(folder, "review.html")
         page = browser.new_page(viewport={"width": 1280, "height": 800})
-        take_screenshot(page, examples, file, image)
+        write_documents(examples, file)
+        page.goto(file.as_uri())
+        page.screenshot(path=image)
         runs = [time_page(page, many, file) for _ in range(RUNS)]
         megabytes = file.stat().st_size / 1e6
     mentions = sum(len(document.entities) for document in many)

@@ -53,7 +53,7 @@ function readFilter() {
     report.facts.some(([, value]) => matches(value)) ||
     report.entities.some(mentionMatches);
 
-  // A mention with no score was put there by hand, and counts as certain.
+  // A mention with no score is a given label, and counts as certain.
   const inRange = (score) => (lowest <= 0 || score >= lowest) && (highest >= 1 || score <= highest);
   const passes = (entity) =>
     labels.has(entity.label) && assertions.has(entity.assertion) && inRange(entity.score ?? 1);

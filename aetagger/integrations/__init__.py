@@ -1,0 +1,1 @@
+"""Adapters for pandas and spaCy."""

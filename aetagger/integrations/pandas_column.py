@@ -1,0 +1,75 @@
+"""A pandas column of narratives in, a DataFrame of entities out."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from aetagger.document import Document
+from aetagger.errors import InputError, require
+from aetagger.files import PathLike
+from aetagger.formats.columns import cell_text
+from aetagger.formats.entity_rows import tabulate
+from aetagger.formats.narratives import mark_missing_narrative
+from aetagger.pipeline import Pipeline, as_document
+from aetagger.resources.loader import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from aetagger.taggers.base import Tagger
+
+# Nullable types, so that an empty row does not turn every offset into a float.
+_DTYPES = {str: "string", int: "Int64", float: "Float64", bool: "boolean"}
+
+
+def tag_column(
+    column: "pd.Series",
+    model: "PathLike | Tagger" = DEFAULT_MODEL,
+    *,
+    start_dates: "pd.Series | None" = None,
+    jobs: int = 1,
+) -> "pd.DataFrame":
+    """Return a row for each entity, under its cell's index. A cell with no entity keeps a row.
+
+    Args:
+        column: narratives. A missing cell is a report with no narrative.
+        model: a shipped model's name, a model file or a fitted tagger.
+        start_dates: a column of the same table, from which `onset_days` is counted.
+        jobs: how many processes to use.
+    """
+    pandas = require("pandas", extra="pandas")
+    if not isinstance(column, pandas.Series):
+        raise InputError(f"expected one column of a DataFrame, not a {type(column).__name__}")
+    if start_dates is None:
+        start_dates = pandas.Series(None, column.index, dtype=object)
+    if not (isinstance(start_dates, pandas.Series) and start_dates.index.equals(column.index)):
+        raise InputError("start_dates must be a column with the same index as the narratives")
+    pipeline = Pipeline.load(model) if isinstance(model, str | os.PathLike) else model.pipeline()
+    fields, rows = tabulate(pipeline.stream(_reports(column, start_dates), jobs), Counter())
+    table = pandas.DataFrame(list(rows), columns=list(fields), dtype=object)
+    table = table.astype({name: _DTYPES[kind] for name, kind in fields.items()})
+    table.index = column.index.take([int(id) - 1 for id in table["id"]])
+    table["no_narrative"] = table["no_narrative"].fillna(False)
+    return table.drop(columns=["id", "follow_up"])
+
+
+def _reports(column: "pd.Series", start_dates: "pd.Series") -> Iterator[Document]:
+    """Yield reports whose IDs count from 1, as an index may repeat its labels."""
+    for position, (cell, day) in enumerate(zip(_cells(column), _cells(start_dates), strict=True)):
+        report = Document(as_document(cell, position).text, id=str(position + 1))
+        if written := cell_text(day).strip():
+            # Only ISO 8601, as 03/04/2021 could be either of two days.
+            try:
+                report.meta["start_date"] = datetime.fromisoformat(written).date().isoformat()
+            except ValueError:
+                raise InputError(
+                    f"the start date of report {report.id} is not a date such as 2023-03-06; "
+                    "convert the column with pandas.to_datetime"
+                ) from None
+        yield mark_missing_narrative(report)
+
+
+def _cells(column: "pd.Series") -> Iterator[Any]:
+    return (None if missing else cell for cell, missing in zip(column, column.isna(), strict=True))
