@@ -13,14 +13,22 @@ if TYPE_CHECKING:
 _MODULES = {
     "document": ("Concept", "Document", "Entity", "Relation", "Time"),
     "errors": ("AetaggerError", "InputError", "MissingDependencyError", "ModelError"),
+    "evaluation.agreement": ("Agreement",),
+    "evaluation.cohort": ("select_cohort",),
+    "evaluation.experiment": ("Experiment",),
+    "evaluation.folds": ("split_corpus",),
     "evaluation.scores": ("score_documents",),
     "formats.datasets": ("load_dataset",),
     "formats.reading": ("read_corpus", "read_reports"),
     "formats.writing": ("write_documents",),
+    "integrations.pandas_column": ("tag_column",),
     "linear.groups": ("FeatureGroup", "Pair", "Template"),
     "taggers.baselines": ("DictionaryTagger", "MetaMapTagger"),
     "taggers.ensemble": ("EnsembleTagger",),
+    "taggers.experiments": ("ablate",),
     "taggers.linear": ("CRFTagger", "ClassifierTagger", "NBTagger", "SVMTagger"),
+    "taggers.pretraining": ("pretrain",),
+    "distilling.distill": ("distill",),
     "taggers.neural": ("BiLSTMTagger", "TransformerTagger"),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -69,7 +69,7 @@ class Pipeline:
 
     def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
         """Tag documents that fit in memory together."""
-        batch = Batch([document.text for document in documents])
+        batch = Batch(["" if one.meta.get("no_narrative") else one.text for one in documents])
         spans = self.saved.find(batch)
         if self.min_score:
             spans = spans.select(spans.scores >= self.min_score)

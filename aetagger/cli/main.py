@@ -3,6 +3,7 @@
 import importlib
 import logging
 import os
+import signal
 import sys
 from typing import Any
 
@@ -21,6 +22,9 @@ COMMANDS = {
     "pretrain": "Adapt a transformer to raw reports.",
     "ablate": "Measure what each feature group adds, by cross-validation.",
     "agreement": "Compare two annotators' labels.",
+    "cohort": "Choose reports to annotate from VAERS files.",
+    "split": "Split a corpus for training, validation and testing.",
+    "stats": "Count what a labelled corpus holds.",
     "convert": "Move a labelled corpus between formats.",
     "data": "Download the public corpora.",
 }
@@ -61,5 +65,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="aetagger")
 def main() -> None:
     """Find medications, doses, adverse events, tests and times in safety narratives."""
+    # A run that is killed cleans up like one that is interrupted.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("aetagger").setLevel(logging.INFO)

@@ -77,5 +77,6 @@ def context(_: Sources) -> FeatureGroup:
                 "governor and preposition", column=Pair(governor_before, preposition_before, 0)
             ),
             Template("next governor", column=governor_after),
+            Template("governors", column=Pair(governor_before, governor_after, 0)),
         ],
     )

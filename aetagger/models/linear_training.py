@@ -34,7 +34,7 @@ def train_linear(
     batch = Batch([document.text for document in documents])
     labels = definite_labels(documents)
     design = Design.of(batch, groups, min_count=min_count)
-    weights = learner(completed(pose_problem(design, batch, documents, labels)))
+    weights = learner(pose_problem(design, batch, documents, labels))
     scorer = Scorer(list(design.split(weights.features)), weights.bias)
     counts = np.bincount(batch.words.ids)
     repeated = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > min_count)]

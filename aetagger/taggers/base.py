@@ -64,9 +64,9 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         if losses := self.survey_.losses():
             logging.getLogger(__name__).warning(losses)
         model = self._train(documents, None if validation is None else labelled(validation))
-        return self._adopt(model, self.survey_.omits_lone_times)
+        return self.adopt(model, omits_lone_times=self.survey_.omits_lone_times)
 
-    def _adopt(self, model: Model, omits_lone_times: bool) -> Self:
+    def adopt(self, model: Model, *, omits_lone_times: bool = False) -> Self:
         """Become a fitted tagger of `model`."""
         parameters = {
             name: value

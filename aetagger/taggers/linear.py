@@ -18,7 +18,7 @@ from aetagger.learners.crfsuite import CRFsuiteLearner
 from aetagger.learners.problem import Learner
 from aetagger.models.explanations import Contribution, explain_entity, top_features
 from aetagger.models.linear import LinearModel
-from aetagger.models.linear_training import train_linear
+from aetagger.models.linear_training import completed, train_linear
 from aetagger.models.saved import SavedModel
 from aetagger.pipeline import Report, as_document
 from aetagger.taggers.base import Tagger
@@ -45,7 +45,10 @@ class LinearTagger(Tagger):
         return Sources(load_backend(self.backend), Cues.load(self.cues))
 
     def _train(self, documents: list[Document], validation: list[Document] | None) -> LinearModel:
-        return train_linear(documents, self.features, self.sources(), self.learner())
+        learner = self.learner()
+        return train_linear(
+            documents, self.features, self.sources(), lambda problem: learner(completed(problem))
+        )
 
     @classmethod
     def from_saved(cls, saved: SavedModel) -> Self:

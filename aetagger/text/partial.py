@@ -1,7 +1,8 @@
 """Labels that are only partly known, as when corpora with different label sets are combined.
 
 A document's `annotated_labels` leave the other labels open wherever it has no entity. An entity
-labelled `AE|OSSD` has one of those labels, and `Medication|O` may also be nothing at all.
+labelled `AE|OSSD` has one of those labels. With `O` among them, as in `AE|O`, even its edges are
+open: it holds any number of such entities.
 """
 
 from collections.abc import Sequence
@@ -36,12 +37,12 @@ def allowed_tags(batch: Batch, documents: Sequence[Document], labels: tuple[str,
     tags = to_tags(batch, to_spans(batch, documents, written).flattened())
     choices = np.zeros((2 * len(written) + 1, 2 * len(labels) + 1), np.bool_)
     for index, label in enumerate(written):
-        for one in label.split("|"):
-            if one == "O":
-                choices[2 * index + 1 : 2 * index + 3, 0] = True
-            else:
-                opener = 2 * labels.index(one) + 1
-                choices[2 * index + 1, opener] = choices[2 * index + 2, opener + 1] = True
+        first, later = choices[2 * index + 1 : 2 * index + 3]
+        options = label.split("|")
+        openers = np.array([2 * labels.index(one) + 1 for one in options if one != "O"], np.int32)
+        first[openers] = later[openers + 1] = True
+        if "O" in options:
+            first[0] = later[0] = later[openers] = True
 
     open_tags = np.ones((len(documents), choices.shape[1]), np.bool_)
     for row, document in zip(open_tags, documents, strict=True):

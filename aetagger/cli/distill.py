@@ -1,0 +1,70 @@
+"""`aetagger distill`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from aetagger.cli.file_options import Account, reading_options, refuse_overwriting
+from aetagger.cli.options import plugin_option
+from aetagger.cli.train import LEARNERS, configured, parse_settings
+from aetagger.distilling.distill import SENTENCES, distill
+from aetagger.distilling.student import MAX_WEIGHTS, STUDENT_FEATURES
+from aetagger.files import check_writable
+from aetagger.formats.reading import read_corpus, read_reports
+from aetagger.linear.groups import FeatureGroup
+from aetagger.taggers.linear import CRFTagger
+from aetagger.taggers.loading import load_tagger
+
+
+@click.command("distill")
+@reading_options
+@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@click.option("--corpus", "corpora", metavar="CORPUS", multiple=True, help="Labelled reports.")
+@click.option(
+    "--teacher",
+    default="transformer",
+    show_default=True,
+    help="A trained model, or a learner to train on the corpus.",
+)
+@click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="For that learner.")
+@click.option("--exclude", metavar="CORPUS", multiple=True, help="Evaluation data to keep out.")
+@click.option("--sentences", default=SENTENCES, show_default=True, help="How many to label.")
+@click.option("--max-weights", default=MAX_WEIGHTS, show_default=True, help="How many to keep.")
+@click.option("--work", metavar="FOLDER", help="Keeps finished work, so that a run can resume.")
+@click.option("--seed", default=0, show_default=True)
+@plugin_option
+def command(
+    inputs: Sequence[str],
+    output: str,
+    corpora: Sequence[str],
+    teacher: str,
+    settings: Sequence[str],
+    exclude: Sequence[str],
+    sentences: int,
+    max_weights: int,
+    work: str | None,
+    seed: int,
+    groups: Sequence[FeatureGroup],
+    **reading: Any,
+) -> None:
+    """Teach a small, fast CRF from a stronger model and the unlabelled reports in INPUT."""
+    check_writable(output)
+    refuse_overwriting([*inputs, *corpora, *exclude, teacher], output)
+    account = Account(progress=True)
+    student = distill(
+        account.watch(read_reports(inputs, on_error=account.reject, **reading)),
+        [document for path in corpora for document in read_corpus(path)],
+        teacher=configured(teacher, parse_settings(settings))
+        if teacher in LEARNERS
+        else load_tagger(teacher, groups=groups),
+        student=CRFTagger(features=[*STUDENT_FEATURES, *groups]),
+        exclude=[one for path in exclude for one in read_corpus(path, default_split="test")],
+        sentences=sentences,
+        max_weights=max_weights,
+        work_folder=work,
+        seed=seed,
+        progress=True,
+    )
+    student.save(output)
+    account.close()

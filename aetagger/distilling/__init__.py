@@ -1,0 +1,1 @@
+"""Teaching a CRF from a stronger model and unlabelled reports."""

@@ -1,0 +1,96 @@
+"""From a little labelled text and many raw reports to a small, fast CRF."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from sklearn.base import clone
+
+from aetagger.distilling.picking import pick_sentences
+from aetagger.distilling.student import MAX_WEIGHTS, STUDENT_FEATURES, train_student
+from aetagger.distilling.teaching import content_key, teach, unlabelled
+from aetagger.document import Document
+from aetagger.errors import InputError
+from aetagger.files import PathLike
+from aetagger.pipeline import Report
+from aetagger.taggers.base import Tagger, labelled
+from aetagger.taggers.linear import CRFTagger
+from aetagger.taggers.neural import TransformerTagger
+from aetagger.text.partial import definite_labels
+
+# People's labels count this many times.
+GOLD_COPIES = 3
+SENTENCES = 100_000
+
+_log = logging.getLogger(__name__)
+
+
+def distill(
+    reports: Iterable[Report],
+    corpus: Iterable[Document] = (),
+    *,
+    teacher: Tagger | None = None,
+    student: CRFTagger | None = None,
+    exclude: Iterable[Report] = (),
+    sentences: int = SENTENCES,
+    max_weights: int = MAX_WEIGHTS,
+    work_folder: PathLike | None = None,
+    seed: int = 0,
+    progress: bool = False,
+) -> CRFTagger:
+    """Return a CRF trained on `corpus` and on sentences of `reports` that a teacher labels.
+
+    Args:
+        teacher: a trained tagger, or one to train on `corpus`; by default a TransformerTagger.
+        student: an untrained CRFTagger, for its features and penalties.
+        exclude: evaluation data. Reports that overlap it are not used.
+        sentences: how many sentences the teacher labels, at most.
+        max_weights: how many weights survive pruning, at most.
+        work_folder: keeps the teacher and its labels, narratives included, so that a run resumes.
+    """
+    if sentences < 1 or max_weights < 1:
+        raise InputError("sentences and max_weights must be 1 or more")
+    gold = labelled(corpus)
+    texts = [document.text for document in labelled(reports)]
+    evaluation = [document.text for document in labelled(exclude)]
+    picked = pick_sentences(
+        texts, [one.text for one in gold] or texts, sentences, evaluation=evaluation
+    )
+    if not picked:
+        raise InputError("the reports hold no usable sentence outside the excluded texts")
+    _log.info("Picked %d sentences from %d reports.", len(picked), len(texts))
+
+    folder = None if work_folder is None else Path(work_folder)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    teacher = trained(TransformerTagger() if teacher is None else teacher, gold, folder)
+    if foreign := set(definite_labels(gold)) - set(teacher.labels_):
+        raise InputError(
+            f"the corpus has labels that the teacher lacks: {', '.join(sorted(foreign))}"
+        )
+    taught = teach(teacher.model_, gold + unlabelled(picked), folder=folder, progress=progress)
+    if not any(document.entities for document in taught):
+        raise InputError("the teacher found no entity in the reports")
+
+    student = CRFTagger(features=STUDENT_FEATURES) if student is None else clone(student)
+    if student.drop_lone_times is None:
+        student.drop_lone_times = teacher.pipeline().saved.drop_lone_times
+    lessons = taught + taught[: len(gold)] * (GOLD_COPIES - 1)
+    return train_student(lessons, student, max_weights=max_weights, seed=seed, progress=progress)
+
+
+def trained(teacher: Tagger, corpus: Sequence[Document], folder: Path | None) -> Tagger:
+    """Return the teacher if it is trained, and else a copy trained now or by an earlier run."""
+    if hasattr(teacher, "saved_"):
+        return teacher
+    if not corpus:
+        raise InputError("give a labelled corpus, or a teacher that is already trained")
+    key = content_key(type(teacher).__name__, teacher.get_params(), corpus)
+    file = folder / f"teacher-{key}.model" if folder else None
+    if file and file.exists():
+        return type(teacher).load(file)
+    _log.info("Training the teacher on %d documents.", len(corpus))
+    fitted: Tagger = clone(teacher).fit(corpus)
+    if file:
+        fitted.save(file)
+    return fitted

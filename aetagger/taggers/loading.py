@@ -1,0 +1,19 @@
+"""Opens a model file as whichever tagger saved it."""
+
+from collections.abc import Sequence
+
+import aetagger
+from aetagger.files import PathLike
+from aetagger.linear.groups import FeatureGroup
+from aetagger.models.base import Supplied
+from aetagger.models.saved import SavedModel
+from aetagger.taggers.base import Tagger
+
+
+def load_tagger(
+    model: PathLike, *, groups: Sequence[FeatureGroup] = (), backend: str | None = None
+) -> Tagger:
+    """Open a shipped model by name, or a file, without knowing its kind."""
+    saved = SavedModel.load(model, Supplied(groups, backend))
+    kind: type[Tagger] = getattr(aetagger, saved.tagger)
+    return kind.from_saved(saved)

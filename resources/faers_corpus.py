@@ -1,0 +1,115 @@
+"""Maps four corpora with other labels onto the nine `faers` labels, leaving open what they do.
+
+`A|B` means one of those labels, and `A|O` any number of such entities, or none.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from aetagger.document import Document, Entity
+from aetagger.formats.datasets import load_dataset
+from aetagger.labels import FAERS_LABELS
+
+CONDITION = "AE|Indication|OSSD"
+ANYTHING = "|".join([*FAERS_LABELS, "O"])
+REGIMEN = "Dosage|Route|Frequency|Duration|O"
+
+_NEGATION = re.compile(r"(?:no|not|without|denie[sd]|negative for)\s+(?:any\s+)?", re.IGNORECASE)
+# FDA spans run on through outcomes and negations, which the guideline leaves outside.
+_RUNS_ON = re.compile(
+    r"\b(?:outcome|resol\w+|recover\w+|no|not|none|history|unknown)\b|[,;:]", re.I
+)
+_LONGEST_CERTAIN_SPAN = 7  # words
+_AMOUNT = re.compile(r"[\d.,]+\s?[mµμ]?(?:c?g|l|IU|U|units)(?:/(?:kg|m2|day|d|h|min))*", re.I)
+
+Relabel = Callable[[Document], Iterable[Entity]]
+
+
+def faers_corpus(split: str) -> list[Document]:
+    """Return one split of PHEE, the FDA reports and MACCROBAT."""
+    return [
+        # PHEE labels only the drugs that take part in an event, and has no treatments.
+        *_mapped("phee", split, _unchanged, {"Medication", "Treatment"}),
+        *_mapped(
+            "vaers_fda", split, _fda, {"Dosage", "Route", "Frequency", "Duration", "Indication"}
+        ),
+        *_mapped("maccrobat", split, _maccrobat, set()),
+    ]
+
+
+def abstracts(split: str) -> list[Document]:
+    """Return BC5CDR, less the abstracts that PHEE is scored on."""
+    held_out = {one.group for part in ("validation", "test") for one in load_dataset("phee", part)}
+    unknown = set(FAERS_LABELS) - {"Medication"}
+    return [one for one in _mapped("bc5cdr", split, _bc5cdr, unknown) if one.id not in held_out]
+
+
+def _mapped(name: str, split: str, relabel: Relabel, unknown: set[str]) -> list[Document]:
+    known = [label for label in FAERS_LABELS if label not in unknown]
+    return [
+        Document(one.text, list(relabel(one)), one.id, annotated_labels=known)
+        for one in load_dataset(name, split)
+    ]
+
+
+def _unchanged(document: Document) -> list[Entity]:
+    return document.entities
+
+
+def _fda(document: Document) -> Iterator[Entity]:
+    labels = {
+        "AE": "AE",
+        "History": "OSSD",
+        "Vaccine": "Medication",
+        "Treatment": "Medication|Treatment",
+    }
+    for entity in document.entities:
+        if label := labels.get(entity.label):
+            negation = _NEGATION.match(entity.text)
+            start = entity.start + (negation.end() if negation else 0)
+            text = document.text[start : entity.end]
+            if _RUNS_ON.search(text) or len(text.split()) > _LONGEST_CERTAIN_SPAN:
+                label += "|O"
+            elif entity.label == "History":  # past drugs, and conditions that were being treated
+                label = "OSSD|Medication|O" if negation else "OSSD|Indication|Medication"
+            elif entity.label == "Treatment" and " " in text:  # may hold a route or a dose
+                label += "|" + REGIMEN
+            if text:
+                yield Entity(start, entity.end, label)
+
+
+def _maccrobat(document: Document) -> Iterator[Entity]:
+    labels = {
+        "Medication": "Medication",
+        "Administration": "Route",
+        "Therapeutic_procedure": "Treatment|Medication",
+        "Sign_symptom": CONDITION + "|O",
+        "Disease_disorder": CONDITION + "|O",
+        "History": "OSSD|Medication|O",
+        "Family_history": "OSSD|O",
+        # These are part of a condition under the guideline, and spans of their own here.
+        "Severity": CONDITION + "|O",
+        "Biological_structure": CONDITION + "|Treatment|O",
+        "Detailed_description": ANYTHING,
+        "Lab_value": CONDITION + "|O",
+        "Diagnostic_procedure": CONDITION + "|O",
+    }
+    of_drugs = {relation.tail for relation in document.relations}
+    for index, entity in enumerate(document.entities):
+        if entity.label == "Dosage":  # takes in the frequency here
+            amount = _AMOUNT.match(entity.text)
+            cut = entity.start + (amount.end() if amount else 0)
+            if amount:
+                yield Entity(entity.start, cut, "Dosage")
+            if cut < entity.end:
+                yield Entity(cut, entity.end, REGIMEN)
+        elif entity.label in ("Frequency", "Duration") and index in of_drugs:
+            yield Entity(entity.start, entity.end, entity.label + "|O")
+        elif entity.label in labels:
+            yield Entity(entity.start, entity.end, labels[entity.label])
+
+
+def _bc5cdr(document: Document) -> Iterator[Entity]:
+    for entity in document.entities:
+        if entity.label == "Chemical":
+            yield Entity(entity.start, entity.end, "Medication|O")
