@@ -25,6 +25,7 @@ from aetagger.text.phrases import Matches, PhraseMatcher
 MAX_PHRASES = 200_000
 _EVERY_TOPIC = "all"
 _CHOICE = re.compile(r"\{([^{}]*)\}")
+_Uses = tuple[tuple[str, str], ...]  # a phrase's topics, each with its kind
 
 
 class Scopes(NamedTuple):
@@ -94,11 +95,7 @@ class _Finder:
     """Compiled cues: a matcher whose values are columns in a table of kinds by topic."""
 
     def __init__(self, cues: Cues) -> None:
-        given: dict[str, tuple[tuple[str, str], ...]] = {}
-        for topic, kind, pattern in cues.rows:
-            for parts in product(*_choices(pattern)):
-                phrase = " ".join("".join(parts).lower().split())
-                given[phrase] = (*given.get(phrase, ()), (topic, kind))
+        given = _spell_out(cues)
         numbers = {uses: number for number, uses in enumerate(dict.fromkeys(given.values()))}
         roles = [*map(_roles, numbers), [scopes.DASH] * len(TOPICS)]
         self.roles = np.array(roles, np.uint8).T.copy()
@@ -121,7 +118,24 @@ def _choices(pattern: str) -> list[list[str]]:
     return [part.split("|") for part in _CHOICE.split(pattern)]
 
 
-def _roles(uses: Sequence[tuple[str, str]]) -> list[int]:
+def _spell_out(cues: Cues) -> dict[str, _Uses]:
+    given: dict[str, _Uses] = {}
+    for topic, kind, pattern in cues.rows:
+        for parts in product(*_choices(pattern)):
+            phrase = " ".join("".join(parts).lower().split())
+            given[phrase] = (*given.get(phrase, ()), (topic, kind))
+    # The longest phrase wins, so "after the shot" must still end the scopes that "after" ends.
+    endings = {
+        word: tuple(use for use in uses if use[1] in ("stop", "terminator", "clause"))
+        for word, uses in given.items()
+        if " " not in word
+    }
+    return {
+        phrase: uses + endings.get(phrase.partition(" ")[0], ()) for phrase, uses in given.items()
+    }
+
+
+def _roles(uses: _Uses) -> list[int]:
     """Return a phrase's kind for each topic. Of two uses in one topic, the first wins."""
     kinds = {topic: KINDS.index(kind) for topic, kind in reversed(uses)}
     # "No fever, possible seizure": an item with a cue of its own leaves the list.
