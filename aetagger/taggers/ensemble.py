@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self
 
 from sklearn.base import clone
-from sklearn.model_selection import GroupShuffleSplit
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.evaluation.intervals import group_numbers
+from aetagger.evaluation.folds import assign_folds
 from aetagger.models.base import Model
 from aetagger.models.ensemble import AverageModel, BestPerLabelModel
 from aetagger.taggers.base import Tagger, labelled
 from aetagger.taggers.validation import best_per_label
 
 METHODS = ("best_per_label", "average")
-# As in the paper's 7:1:2 split.
-_VALIDATION_SHARE = 1 / 8
+# One of them is for validation, as in the paper's 7:1:2 split.
+_FOLDS = 8
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -70,12 +70,11 @@ class EnsembleTagger(Tagger):
         return BestPerLabelModel(best_per_label(models, gold, drops))
 
     def _hold_out(self, documents: list[Document]) -> tuple[list[Document], list[Document]]:
-        groups = group_numbers(documents)
-        if len(set(groups)) < 2:
-            raise InputError("cannot hold out validation data from one group; pass validation")
-        splitter = GroupShuffleSplit(1, test_size=_VALIDATION_SHARE, random_state=self.seed)
-        kept, held = next(splitter.split(documents, groups=groups))
-        return [documents[index] for index in kept], [documents[index] for index in held]
+        try:
+            held = assign_folds(documents, _FOLDS, seed=self.seed) == 0
+        except InputError as error:
+            raise InputError(f"{error}; pass validation data to choose members on") from error
+        return list(compress(documents, ~held)), list(compress(documents, held))
 
     def _check(self) -> None:
         if self.method not in METHODS:

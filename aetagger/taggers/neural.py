@@ -31,6 +31,30 @@ class NeuralTagger(Tagger):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
+class BiLSTMTagger(NeuralTagger):
+    """Word and character embeddings, a bidirectional LSTM and a CRF layer.
+
+    Args:
+        vectors: a word2vec file, binary if its name ends in `.bin`, in place of the shipped vectors.
+        hidden_size: the LSTM's width in each direction.
+        epochs: by default from 50 for a small corpus down to 15 for a large one.
+        batch_size: sentences in each step.
+    """
+
+    vectors: PathLike | None = None
+    hidden_size: int = 128
+    epochs: int | None = None
+    learning_rate: float = 0.005
+    batch_size: int = 16
+
+    def _train(self, documents: list[Document], validation: list[Document] | None) -> Model:
+        settings = self._settings("hidden_size", "epochs", "learning_rate", "batch_size")
+        from aetagger.models.neural.bilstm_training import train_bilstm
+
+        return train_bilstm(documents, self.vectors, self._judge(validation), **settings)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
 class TransformerTagger(NeuralTagger):
     """A fine-tuned Hugging Face encoder. An entity's score is its probability under the model.
 
