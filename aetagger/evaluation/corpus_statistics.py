@@ -19,7 +19,7 @@ def corpus_statistics(
     everything = [document for split in splits.values() for document in split]
     parts = [*splits.values(), everything] if len(splits) > 1 else [everything]
     names = [*splits, "total"][: len(parts)]
-    counts = [_label_counts(part) for part in parts]
+    counts = [label_counts(part) for part in parts]
     mentions = {(one.label, one.text) for document in everything for one in document.entities}
     distinct = Counter(label for label, _ in mentions)
     rows: list[list[Cell]] = [
@@ -36,7 +36,8 @@ def corpus_statistics(
     )
 
 
-def _label_counts(documents: Sequence[Document]) -> Counter[str]:
+def label_counts(documents: Sequence[Document]) -> Counter[str]:
+    """Count the distinct spans of each label."""
     return Counter(
         label
         for document in documents

@@ -35,7 +35,7 @@ class Match(NamedTuple):
         end = max(entity.end for entity in self.entities) + _CONTEXT
         text = self.document.text
         context = "..." * (start > 0) + text[start:end] + "..." * (end < len(text))
-        mentions = [one and f"{one.text} ({one.label})" for one in (self.gold, self.found)]
+        mentions = [f"{one.text} ({one.label})" if one else None for one in (self.gold, self.found)]
         return [self.document.id or f"#{self.position + 1}", *mentions, context]
 
 
