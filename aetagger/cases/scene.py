@@ -1,0 +1,128 @@
+"""A batch's mentions, times and linking words as flat arrays, shared by links and the timeline."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from aetagger.cases import word_marks as marked
+from aetagger.cases.times import FoundTimes, classify_words, find_times
+from aetagger.cases.word_marks import DOSE, DRUG, PLAIN, SITE, TIME, VACCINE
+from aetagger.document import Assertion
+from aetagger.kernels import Bytes, Ints, kernel
+from aetagger.labels import DRUG_LABELS, EVENT_LABELS
+from aetagger.text.batch import Batch
+from aetagger.text.spans import Spans
+
+# The columns of a table of mentions or times. A time's ROLE is its kind.
+FIRST, STOP, ROLE, SENTENCE, TEXT, STANDING = range(6)
+# A mention's STANDING: it happened to this patient now, at another time or never.
+ACTUAL, REMOTE, DENIED = range(3)
+# What a token says of the product that the report is about.
+NO_EXPOSURE, SOME_EXPOSURE, VACCINATION = range(3)
+
+_STANDINGS = {
+    None: ACTUAL,
+    "present": ACTUAL,
+    "possible": ACTUAL,
+    "negated": DENIED,
+} | dict.fromkeys(("hypothetical", "historical", "other_person"), REMOTE)
+_ROLES = {
+    **dict.fromkeys(DRUG_LABELS, DRUG),
+    **dict.fromkeys(EVENT_LABELS, marked.EVENT),
+    "Dosage": marked.DOSAGE,
+    "Route": marked.ROUTE,
+    "Frequency": marked.FREQUENCY,
+    "Duration": marked.DURATION,
+    "Indication": marked.INDICATION,
+    "Vaccine": VACCINE,
+}
+
+
+class Scene(NamedTuple):
+    """`mentions` has a row for each span; `marks` and `exposures` have an entry for each token."""
+
+    batch: Batch
+    mentions: Ints
+    times: FoundTimes
+    marks: Bytes
+    exposures: Bytes
+
+    @classmethod
+    def of(
+        cls, batch: Batch, spans: Spans, assertions: Sequence[Assertion | None] | None = None
+    ) -> "Scene":
+        """`spans` must be sorted by their first token. Without `assertions`, all are present."""
+        times = find_times(batch)
+        standings = bytes(map(_STANDINGS.__getitem__, assertions) if assertions else len(spans))
+        mentions = tabulate_runs(
+            spans.first,
+            spans.stop,
+            _roles(spans.labels).take(spans.label_ids),
+            np.frombuffer(standings, np.uint8),
+            batch.sentence_bounds,
+            batch.document_bounds,
+        )
+        words = batch.get(classify_words)[1]
+        marks, exposures = _mark(words, batch.words.ids, mentions, times.first, times.stop)
+        return cls(batch, mentions, times, marks, exposures)
+
+
+@lru_cache(maxsize=64)
+def _roles(labels: tuple[str, ...]) -> Bytes:
+    return np.array([_ROLES.get(label, PLAIN) for label in labels], np.uint8)
+
+
+@kernel
+def tabulate_runs(
+    first: Ints, stop: Ints, roles: Bytes, standings: Bytes, sentences: Ints, texts: Ints
+) -> Ints:
+    """Return a row for each run of tokens, given the bounds of the sentences and texts."""
+    table = np.empty((len(first), 6), np.int32)
+    sentence = text = 0
+    for row in range(len(first)):
+        while sentence + 2 < len(sentences) and sentences[sentence + 1] <= first[row]:
+            sentence += 1
+        while text + 2 < len(texts) and texts[text + 1] <= first[row]:
+            text += 1
+        table[row, FIRST], table[row, STOP], table[row, ROLE] = first[row], stop[row], roles[row]
+        table[row, SENTENCE], table[row, TEXT], table[row, STANDING] = (
+            sentence,
+            text,
+            standings[row],
+        )
+    return table
+
+
+@kernel
+def _mark(
+    words: Bytes, word_ids: Ints, mentions: Ints, time_first: Ints, time_stop: Ints
+) -> tuple[Bytes, Bytes]:
+    """Return each token's mark and exposure, and give vaccines the role of other drugs."""
+    marks = words.copy()
+    exposures = np.zeros(len(words), np.uint8)
+    for token in range(len(words)):
+        word = words[token]
+        if word in (VACCINE, DOSE) and words[min(token + 1, len(words) - 1)] != SITE:
+            exposures[token] = VACCINATION if word == VACCINE else SOME_EXPOSURE
+    for time in range(len(time_first)):
+        for token in range(time_first[time], time_stop[time]):
+            marks[token] = TIME
+    text = first_drug = -1
+    for row in range(len(mentions)):
+        first, role, exposure = mentions[row, FIRST], mentions[row, ROLE], NO_EXPOSURE
+        if role == VACCINE:
+            role, exposure = DRUG, VACCINATION
+            mentions[row, ROLE] = DRUG
+        if role == PLAIN or first == mentions[row, STOP]:
+            continue
+        # Any other drug may be a remedy, so only the first one named stands for the exposure.
+        if role == DRUG and mentions[row, TEXT] != text:
+            text, first_drug = mentions[row, TEXT], word_ids[first]
+        if role == DRUG and word_ids[first] == first_drug:
+            exposure = max(exposure, SOME_EXPOSURE)
+        for token in range(first, mentions[row, STOP]):
+            marks[token] = role
+            exposures[token] = max(exposure, exposures[token]) if role == DRUG else NO_EXPOSURE
+    return marks, exposures

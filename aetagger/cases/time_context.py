@@ -1,0 +1,129 @@
+"""Reads the words around a time: what it counts from, and whether something starts or ends then."""
+
+import numpy as np
+
+from aetagger.cases import word_marks as marked
+from aetagger.cases.pairs import DATE, mark_at
+from aetagger.cases.scene import DENIED, FIRST, ROLE, SENTENCE, STANDING, STOP, TEXT
+from aetagger.cases.word_marks import set_of
+from aetagger.kernels import Bytes, Floats, Ints, kernel
+
+(
+    DATES_EXPOSURE,  # "vaccinated on 3 May", "On 3 May she started X"
+    NAMES_EXPOSURE,  # "2 days after" goes on "her second dose"
+    NAMES_NOTHING,  # "2 days after" goes on ", she had a rash"
+    FOLLOWS_EXPOSURE,  # the story has reached the exposure, and no time since
+    FOLLOWS_TIME,  # the time before is close enough to count from
+) = (1 << bit for bit in range(5))
+
+_REACH, _OBJECT_REACH = 14, 7
+_FOLLOWING_SENTENCES = 2
+# Below even odds, since the annotators left many events with no time. Chosen on validation data.
+_LEAST_SCORE = -0.5
+_ENDS = set_of(marked.ENDING, marked.RELIEF)
+_OTHER_MATTERS = _ENDS | set_of(
+    marked.EVENT, marked.ONSET, marked.EDGE, marked.REPORTING, marked.TIME
+)
+_OPENS_CLAUSE = set_of(
+    marked.COMMA, marked.BREAK, marked.EDGE, marked.CLOSER, marked.PERSON, marked.ONSET,
+    marked.EVENT, marked.HAD, marked.AND, marked.WHO, marked.COLON,
+)  # fmt: skip
+_JOINS_CLAUSES = set_of(marked.AND, marked.BREAK, marked.THEN, marked.BUT, marked.BEFORE)
+_NOT_YET_EXPOSED = _OTHER_MATTERS | set_of(marked.AFTER, marked.BEFORE, marked.BUT, marked.TREATING)
+_LEAVES_OBJECT = _ENDS | set_of(marked.COMMA, marked.BREAK, marked.EDGE, marked.EVENT, marked.ONSET)
+
+
+@kernel
+def _reaches_exposure(
+    marks: Bytes, exposures: Bytes, start: int, end: int, low: int, high: int, stops: int
+) -> bool:
+    """Walk from `start` towards `end`, and say whether an exposure comes before any of `stops`."""
+    for token in range(start, end, 1 if end > start else -1):
+        if stops >> mark_at(marks, token, low, high) & 1:
+            return False
+        if exposures[token]:
+            for before in range(token - 3, token):  # "stopped X", "allergic reaction before X"
+                if _ENDS >> mark_at(marks, before, low, high) & 1:
+                    return False
+            return True
+    return False
+
+
+@kernel
+def read_contexts(
+    marks: Bytes, exposures: Bytes, sentences: Ints, texts: Ints, times: Ints
+) -> Ints:
+    """Return each time's flags."""
+    flags = np.zeros(len(times), np.int32)
+    previous = -1
+    for row in range(len(times)):
+        first, stop, sentence = times[row, FIRST], times[row, STOP], times[row, SENTENCE]
+        if times[row, ROLE] == marked.PLAIN:
+            continue
+        low, high = sentences[sentence], sentences[sentence + 1]
+        if times[row, ROLE] == DATE:
+            back, onward = first - 1 - _REACH, stop + _REACH
+            opens = first - low <= 2 or mark_at(marks, first - 2, low, high) == marked.BREAK
+            if _reaches_exposure(
+                marks, exposures, first - 1, back, low, high, _OTHER_MATTERS | _JOINS_CLAUSES
+            ) or (
+                opens
+                and _reaches_exposure(marks, exposures, stop, onward, low, high, _NOT_YET_EXPOSED)
+            ):
+                flags[row] |= DATES_EXPOSURE
+        elif _OPENS_CLAUSE >> mark_at(marks, stop, low, high) & 1:
+            flags[row] |= NAMES_NOTHING
+        elif _reaches_exposure(
+            marks, exposures, stop, stop + _OBJECT_REACH, low, high, _LEAVES_OBJECT
+        ):
+            flags[row] |= NAMES_EXPOSURE
+
+        text_start = texts[times[row, TEXT]]
+        since = max(text_start, sentences[max(sentence - _FOLLOWING_SENTENCES, 0)])
+        if previous >= 0 and times[previous, FIRST] >= since:
+            flags[row] |= FOLLOWS_TIME
+            since = sentences[times[previous, SENTENCE] + 1]
+        elif low == text_start:
+            flags[row] |= FOLLOWS_EXPOSURE
+        if times[row, ROLE] != DATE:
+            for token in range(first - 1, max(since, first - 6 * _REACH) - 1, -1):
+                if exposures[token]:
+                    flags[row] |= FOLLOWS_EXPOSURE
+                    break
+        previous = row
+    return flags
+
+
+@kernel
+def choose_times(
+    marks: Bytes, mentions: Ints, times: Ints, flags: Ints, candidates: Ints, scores: Floats
+) -> Ints:
+    """Return three rows: the events that have a time, that time, and whether they began then."""
+    chosen = np.empty((3, len(mentions)), np.int32)
+    count = 0
+    for row in range(len(mentions)):
+        time, best = -1, _LEAST_SCORE
+        for column in range(candidates.shape[1]):
+            if scores[row, column] > best:
+                time, best = candidates[row, column], scores[row, column]
+        if time < 0:
+            continue
+        # "Vaccinated on 3 May and had a rash" does not say when the rash began.
+        began = mentions[row, STANDING] != DENIED and not flags[time] & DATES_EXPOSURE
+        first, stop, told = mentions[row, FIRST], mentions[row, STOP], times[time, FIRST]
+        if told >= 2 and marks[told - 2] == marked.ON and marks[told - 1] == marked.OF:  # "as of"
+            began = False
+        for token in range(stop, min(stop + 3, len(marks))):  # "on 3 May the rash had gone"
+            if marks[token] != marked.BE and marks[token] != marked.HAD:
+                began &= not _ENDS >> marks[token] & 1
+                break
+        start, end = max(min(first, told) - 2, 0), max(first, told)
+        ended = False
+        for token in range(start, end):
+            if _ENDS >> marks[token] & 1:
+                ended = True
+            elif marks[token] in (marked.ONSET, marked.BREAK):
+                ended = False
+        chosen[0, count], chosen[1, count], chosen[2, count] = row, time, began and not ended
+        count += 1
+    return chosen[:, :count]

@@ -1,0 +1,116 @@
+"""Scores links, given gold spans, against the nearest drug and the nearest time.
+
+python -m benchmarks.links [--split validation]
+"""
+
+import argparse
+from collections.abc import Sequence
+
+import numpy as np
+
+from aetagger.cases.links import RELATION_TYPES, link_spans
+from aetagger.cases.scene import FIRST, ROLE, SENTENCE, STOP, TEXT
+from aetagger.cases.timeline import build_timeline, time_table
+from aetagger.cases.word_marks import DRUG, EVENT, PLAIN
+from aetagger.evaluation.tables import Table, render_tables
+from aetagger.formats.datasets import SPLITS, load_dataset
+from aetagger.kernels import Ints
+from resources.links import Gold
+
+
+def nearest(mention: Ints, runs: Ints, allowed: np.ndarray, *, same: int) -> set[int]:
+    """Return the closest allowed run that shares the column `same`. The earlier wins a tie."""
+    rows = (allowed & (runs[:, same] == mention[same])).nonzero()[0]
+    gaps = np.maximum(runs[rows, FIRST] - mention[STOP], mention[FIRST] - runs[rows, STOP])
+    return {int(rows[gaps.argmin()])} if len(rows) else set()
+
+
+def predicted_drugs(gold: Gold) -> list[set[int]]:
+    found: list[set[int]] = [set() for _ in gold.entities]
+    origins = gold.scene.mentions[:, TEXT].searchsorted(np.arange(len(gold.documents))).tolist()
+    for origin, relations in zip(origins, link_spans(gold.scene), strict=True):
+        for relation in relations:
+            found[origin + relation.tail].add(origin + relation.head)
+    return found
+
+
+def link_scores(answers: Sequence[set[int]], found: Sequence[set[int]]) -> list[float]:
+    """Return precision, recall and F1 over links."""
+    hits = sum(len(right & given) for right, given in zip(answers, found, strict=True))
+    wanted, given = sum(map(len, answers)), sum(map(len, found))
+    return [hits / given, hits / wanted, 2 * hits / (wanted + given)]
+
+
+def drug_tables(split: str) -> list[Table]:
+    attribute_rows, event_rows = [], []
+    for corpus in ("phee", "maccrobat"):
+        gold = Gold.of(load_dataset(corpus, split))
+        mentions = gold.scene.mentions
+        is_drug = mentions[:, ROLE] == DRUG
+        drug_counts = np.bincount(mentions[is_drug, SENTENCE], minlength=mentions[-1, SENTENCE] + 1)
+        baseline = [
+            nearest(mention, mentions, is_drug, same=SENTENCE)
+            or nearest(mention, mentions, is_drug, same=TEXT)
+            for mention in mentions
+        ]
+        systems = {"aetagger": predicted_drugs(gold), "nearest drug": baseline}
+        linked = np.array(list(map(bool, gold.drugs))) & np.isin(
+            mentions[:, ROLE], [*RELATION_TYPES]
+        )
+        attributes = linked & (mentions[:, ROLE] != EVENT)
+        several = drug_counts[mentions[:, SENTENCE]] > 1
+        for name, chosen in (("all", attributes), ("several drugs", attributes & several)):
+            rows = chosen.nonzero()[0]
+            shares = [
+                np.mean([bool(found[row]) and found[row] <= gold.drugs[row] for row in rows]).item()
+                for found in systems.values()
+            ]
+            attribute_rows.append([corpus, name, len(rows), *shares])
+        events = (linked & ~attributes).nonzero()[0]
+        for name, found in systems.items() if len(events) else ():
+            scores = link_scores(
+                [gold.drugs[row] for row in events], [found[row] for row in events]
+            )
+            event_rows.append([name, *scores])
+    header = ["Corpus", "Sentences", "Attributes", "aetagger", "Nearest drug"]
+    return [
+        Table("Attributes linked to a right drug and no wrong one", header, attribute_rows),
+        Table("Event-drug links in PHEE", ["System", "Precision", "Recall", "F1"], event_rows),
+    ]
+
+
+def time_links_table(split: str) -> Table:
+    gold = Gold.of(load_dataset("vaers_fda", split))
+    mentions, times = gold.scene.mentions, time_table(gold.scene)
+    for entity in gold.entities:
+        entity.time = None
+    build_timeline(gold.scene, gold.entities, [{} for _ in gold.documents])
+    events = (mentions[:, ROLE] == EVENT).nonzero()[0]
+    origins = times[:, TEXT].searchsorted(mentions[events, TEXT]).tolist()
+    chosen = [gold.entities[row].time for row in events]
+    points = times[:, ROLE] != PLAIN
+    systems = {
+        "aetagger": [
+            set() if time is None else {origin + time}
+            for origin, time in zip(origins, chosen, strict=True)
+        ],
+        "nearest time in the sentence": [
+            nearest(mentions[row], times, points, same=SENTENCE) for row in events
+        ],
+    }
+    answers = [gold.times[row] for row in events]
+    rows = [[name, *link_scores(answers, found)] for name, found in systems.items()]
+    return Table(
+        "Event-time links in the FDA corpus", ["System", "Precision", "Recall", "F1"], rows
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--split", choices=SPLITS, default="test")
+    split = parser.parse_args().split
+    print(render_tables([*drug_tables(split), time_links_table(split)], "markdown"))
+
+
+if __name__ == "__main__":
+    main()

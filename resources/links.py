@@ -1,0 +1,133 @@
+"""Trains the weights that link attributes and events to drugs, and events to times.
+
+python -m resources.links
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from aetagger.bundle import Bundle
+from aetagger.cases.links import score_drugs
+from aetagger.cases.pairs import FEATURE_COUNT, LINKS_FILE, NOT_RECORDED
+from aetagger.cases.scene import FIRST, ROLE, STOP, Scene
+from aetagger.cases.timeline import score_times, time_table
+from aetagger.cases.word_marks import EVENT, INDICATION
+from aetagger.document import Document, Entity
+from aetagger.formats.datasets import load_dataset
+from aetagger.kernels import Floats, Ints
+from aetagger.learners.classifier import ClassifierLearner
+from aetagger.learners.problem import Problem
+from aetagger.resources.loader import resource_path
+from aetagger.text.batch import Batch
+from aetagger.text.spans import labels_of, to_spans
+
+# Logistic regression's C, chosen on the validation splits.
+DRUGS_C, TIMES_C = 0.3, 0.03
+
+
+@dataclass
+class Gold:
+    """Labelled reports as one scene. `entities` follows its mentions, and so do the indexes here.
+
+    `drugs` holds each mention's drugs, and `times` the found times that are its labelled ones.
+    """
+
+    scene: Scene
+    documents: Sequence[Document]
+    entities: list[Entity]
+    drugs: list[set[int]]
+    times: list[set[int]]
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Gold":
+        batch = Batch([document.text for document in documents])
+        entities = [entity for document in documents for entity in document.entities]
+        for entity in entities:
+            entity.label = "Route" if entity.label == "Administration" else entity.label
+        spans = to_spans(batch, documents, labels_of(documents))
+        order = np.lexsort((spans.stop, spans.first))
+        rows = order.argsort().tolist()
+        scene = Scene.of(batch, spans.select(order))
+        starts, ends = batch.starts[scene.times.first], batch.ends[scene.times.stop - 1]
+        drugs: list[set[int]] = [set() for _ in rows]
+        times: list[set[int]] = [set() for _ in rows]
+        origin = 0
+        for document, shift in zip(documents, batch.text_starts, strict=False):
+            for relation in document.relations:
+                drugs[rows[origin + relation.tail]].add(rows[origin + relation.head])
+            for entity, index, _ in document.meta.get("time_links", ()):
+                time = None if index is None else document.times[index]
+                if time and time.kind in ("date", "relative", "weekday"):
+                    found = ((starts < shift + time.end) & (ends > shift + time.start)).nonzero()[0]
+                    # A time that the rules miss still counts, as one that no link can reach.
+                    times[rows[origin + entity]].update(found.tolist() or [-2 - index])
+            origin += len(document.entities)
+        return cls(scene, documents, [entities[index] for index in order], drugs, times)
+
+
+def fit_drugs(gold: Gold) -> Floats:
+    """Learn which drug a mention is written next to.
+
+    PHEE gives every argument to all the drugs of a combination, so only the closest of them counts.
+    """
+    candidates, features = _pairs(gold, partial(score_drugs, gold.scene))
+    right = _marked(candidates, gold.drugs)
+    used = (candidates >= 0) & right.any(axis=1, keepdims=True)
+    mentions = gold.scene.mentions
+    gaps = np.maximum(
+        mentions[candidates, FIRST] - mentions[:, [STOP]],
+        mentions[:, [FIRST]] - mentions[candidates, STOP],
+    )
+    right &= np.arange(gaps.shape[1]) == np.where(right, gaps, np.inf).argmin(axis=1)[:, None]
+    return _fit(gold, features, right, used, INDICATION + 1, DRUGS_C)
+
+
+def fit_times(gold: Gold) -> Floats:
+    """Learn from every event, with a time or without."""
+    candidates, features = _pairs(gold, partial(score_times, gold.scene, time_table(gold.scene)))
+    used = (candidates >= 0) & (gold.scene.mentions[:, [ROLE]] == EVENT)
+    return _fit(gold, features, _marked(candidates, gold.times), used, EVENT + 1, TIMES_C)
+
+
+def _pairs(gold: Gold, score: Callable[[Floats, Ints], tuple[Ints, Floats]]) -> tuple[Ints, Ints]:
+    record = np.full((len(gold.entities), *NOT_RECORDED.shape[1:]), -1, np.int32)
+    return score(np.zeros((INDICATION + 1, FEATURE_COUNT), np.float32), record)[0], record
+
+
+def _marked(candidates: Ints, answers: Sequence[set[int]]) -> np.ndarray:
+    rows = zip(candidates.tolist(), answers, strict=True)
+    return np.array([[head in heads for head in row] for row, heads in rows])
+
+
+def _fit(
+    gold: Gold, features: Ints, right: np.ndarray, used: np.ndarray, roles: int, c: float
+) -> Floats:
+    """Each feature has a weight for its tail's role, and one that all roles share."""
+    pairs = features[used]
+    rows, places = (pairs >= 0).nonzero()
+    shared = pairs[rows, places]
+    own = shared + FEATURE_COUNT * gold.scene.mentions[used.nonzero()[0], ROLE][rows]
+    cells = np.tile(rows, 2), np.append(shared, own)
+    matrix = sparse.csr_matrix((np.ones(2 * len(rows)), cells), (len(pairs), roles * FEATURE_COUNT))
+    bounds = np.arange(len(pairs) + 1, dtype=np.int32)
+    learner = ClassifierLearner(LogisticRegression(C=c, fit_intercept=False, max_iter=500))
+    learned = learner(Problem(matrix, right[used].astype(np.int32), bounds, 2, bio=False))
+    weights = learned.features[:, 1].reshape(roles, FEATURE_COUNT)
+    weights[EVENT:] += weights[0]
+    weights[0] = 0
+    return weights.round(3)
+
+
+def main() -> None:
+    drugs = fit_drugs(Gold.of([*load_dataset("phee"), *load_dataset("maccrobat")]))
+    times = fit_times(Gold.of(load_dataset("vaers_fda")))
+    Bundle("links", arrays={"drugs": drugs, "times": times}).save(resource_path(LINKS_FILE))
+
+
+if __name__ == "__main__":
+    main()
