@@ -1,4 +1,4 @@
-"""Joins `terminology_supplement.ini` to the source vocabularies, and ranks every term."""
+"""Joins the supplements to the source vocabularies, and ranks every term."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ SITE_PATTERNS = (
     "%s {at,around,@} {the,} site {of injection,of inj,of vax,}",
     "{local,localized} %s",
 )
+SUPPLEMENT_RANK = 0
 SHORTEST_SOURCE_TERM = 4  # shorter ones are abbreviations with many meanings
 
 _CHOICE = re.compile(r"\{(.*?)\}")
@@ -30,12 +31,14 @@ class Term(NamedTuple):
     rank: int
 
 
-def read_terms(wheels: Path) -> list[Term]:
+def read_terms(wheels: Path, *, for_coding: bool = False) -> list[Term]:
     """Return all terms, best rank first."""
     entries = read_vocabularies(wheels)
-    entries += _add_supplement(entries)
-    stopped = {word for line in read_list("terminology_stop_list.txt") for word in line.split("; ")}
-    terms = [Term(text, entry, 0) for entry in entries for text in entry.supplement]
+    terms = _supplement("terminology_supplement.ini", entries, SUPPLEMENT_RANK)
+    if for_coding:
+        terms += _supplement("coding_supplement.ini", entries, SUPPLEMENT_RANK - 1)
+    lines = (HERE / "terminology_stop_list.txt").read_text(encoding="utf-8").splitlines()
+    stopped = {word for line in lines if not line.startswith("#") for word in line.split("; ")}
     for entry in entries:
         # Descriptors, then the finer MeSH records, then the other vocabularies.
         rank = 1 if entry.vocabulary == "MeSH" and entry.id[0] == "D" else 3
@@ -51,12 +54,6 @@ def read_terms(wheels: Path) -> list[Term]:
     return sorted(terms, key=lambda term: term.rank)
 
 
-def read_list(name: str) -> list[str]:
-    """Return the lines of a file beside the recipes, less comments."""
-    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 def expand(pattern: str) -> Iterator[str]:
     """Yield each reading of a pattern such as `{arm,leg} pain`."""
     if choice := _CHOICE.search(pattern):
@@ -66,13 +63,13 @@ def expand(pattern: str) -> Iterator[str]:
         yield " ".join(pattern.split())
 
 
-def _add_supplement(entries: list[Entry]) -> list[Entry]:
-    """Extend the entries that the supplement names, and return its new concepts."""
-    by_name = {entry.name.lower(): entry for entry in entries if entry.vocabulary == "MeSH"}
+def _supplement(file: str, entries: list[Entry], rank: int) -> list[Term]:
+    """Return a supplement's terms in the order of `entries`, to which its new concepts are added."""
+    by_name = {e.name.lower(): e for e in entries if e.vocabulary in ("MeSH", LOCAL_VOCABULARY)}
     parser = ConfigParser(delimiters=["="], interpolation=None)
     parser.optionxform = str  # type: ignore[assignment, method-assign]
-    parser.read(HERE / "terminology_supplement.ini", encoding="utf-8")
-    local = []
+    parser.read(HERE / file, encoding="utf-8")
+    texts: dict[str, list[str]] = {}
     for section in parser.sections():
         semantic_type, _, nervous = ("T184" if section == "site" else section).partition("/")
         for name, listed in parser[section].items():
@@ -83,9 +80,10 @@ def _add_supplement(entries: list[Entry]) -> list[Entry]:
             if entry is None:
                 code = "AET:" + re.sub(r"\W+", "-", name.lower())
                 entry = Entry(code, name, LOCAL_VOCABULARY, semantic_type)
-                local.append(entry)
+                entries.append(entry)
             if semantic_type != "T047":  # MeSH tells tumours and injuries from other diseases
                 entry.semantic_type = semantic_type
             entry.nervous |= bool(nervous)
-            entry.supplement += [name, *(term for pattern in patterns for term in expand(pattern))]
-    return local
+            expanded = (text for pattern in patterns for text in expand(pattern))
+            texts.setdefault(entry.id, []).extend([name, *expanded])
+    return [Term(text, entry, rank) for entry in entries for text in texts.get(entry.id, ())]

@@ -12,7 +12,7 @@ from aetagger.resources.terminology import TERMINOLOGY_FILE
 from aetagger.resources.word_classes import word_classes
 from aetagger.text.column import Column
 from aetagger.text.phrases import PhraseMatcher
-from resources.supplement import Term, read_terms
+from resources.supplement import SUPPLEMENT_RANK, Term, read_terms
 
 LONGEST_SOURCE_TERM = 5  # in words
 BRITISH = {
@@ -32,9 +32,14 @@ _BRITISH = [(re.compile(american), british) for american, british in BRITISH.ite
 _CATALOGUE_STYLE = re.compile(r", |[(\[]")
 
 
+def is_acronym(text: str) -> bool:
+    """Say whether a term counts only when it is written in capitals."""
+    return text.isupper() and text.isalpha()
+
+
 def is_worth_matching(term: Term) -> bool:
     """Leave out what running text never holds: inverted names, and obscure chemicals."""
-    if term.rank == 0:
+    if term.rank == SUPPLEMENT_RANK:
         return True
     if _CATALOGUE_STYLE.search(term.text) or term.text.count(" ") >= LONGEST_SOURCE_TERM:
         return False
@@ -53,7 +58,7 @@ def spellings(term: Term) -> Iterator[str]:
     yield british
     last = term.text.lower().split()[-1]
     ending = "es" if last.endswith(("s", "sh", "ch")) else "s"
-    if term.rank == 0 and len(last) > 2 and word_classes(last + ending):
+    if term.rank == SUPPLEMENT_RANK and len(last) > 2 and word_classes(last + ending):
         yield from (term.text + ending, british + ending)
 
 
@@ -63,8 +68,9 @@ def main(wheels: Path) -> None:
     phrases, values = [], []
     for term in terms:
         semantic_type = term.entry.semantic_type + "/nervous" * term.entry.nervous
-        is_acronym = term.text.isupper() and term.text.isalpha()
-        sense = senses.setdefault((term.entry.id, semantic_type, is_acronym), len(senses))
+        sense = senses.setdefault(
+            (term.entry.id, semantic_type, is_acronym(term.text)), len(senses)
+        )
         for phrase in spellings(term):
             phrases.append(phrase)
             values.append(sense)

@@ -70,7 +70,7 @@ _DISEASE_TERM = re.compile(r"\w \w|\w{4}(itis|sis|oma|ia|pathy|ism|ea|ency|rrhag
 
 @dataclass
 class Entry:
-    """A concept, with its terms from the most to the least trusted."""
+    """A concept and its terms."""
 
     id: str
     name: str
@@ -79,7 +79,7 @@ class Entry:
     nervous: bool = False
     synonyms: list[str] = field(default_factory=list)
     borrowed: list[str] = field(default_factory=list)  # from another vocabulary
-    supplement: list[str] = field(default_factory=list)
+    broader: "Entry | None" = None  # for a MONDO disease, the MeSH record just above it
 
 
 class _DataOnly(pickle.Unpickler):
@@ -140,17 +140,21 @@ def _synonyms(record: dict[str, Any]) -> list[str]:
     return list(filter(_DISEASE_TERM.search, record.get("synonyms", ())))
 
 
-def _lend_to_mesh(record: dict[str, Any], mesh: dict[str, Entry]) -> bool:
-    """Give a disease's terms to the one MeSH record that it is mapped to, if there is one."""
+def _in_mesh(record: dict[str, Any], mesh: dict[str, Entry]) -> Entry | None:
+    """Return the one MeSH record that a disease is mapped to, if there is one."""
     codes = [x["id"] for x in record.get("xrefs", ()) if x["namespace"] == "MESH"]
-    if len(codes) != 1 or codes[0] not in mesh:
-        return False
-    mesh[codes[0]].borrowed += [record["name"], *_synonyms(record)]
-    return True
+    return mesh.get(codes[0]) if len(codes) == 1 else None
+
+
+def _lend_to_mesh(record: dict[str, Any], mesh: dict[str, Entry]) -> bool:
+    if entry := _in_mesh(record, mesh):
+        entry.borrowed += [record["name"], *_synonyms(record)]
+    return entry is not None
 
 
 def _mondo(records: list[dict[str, Any]], mesh: dict[str, Entry]) -> Iterator[Entry]:
     parents = {record["id"]: record.get("relations", {}).get("is_a", ()) for record in records}
+    mapped = {record["id"]: _in_mesh(record, mesh) for record in records}
 
     @cache
     def ancestors(code: str) -> frozenset[str]:
@@ -159,6 +163,7 @@ def _mondo(records: list[dict[str, Any]], mesh: dict[str, Entry]) -> Iterator[En
     for record in records:
         above = ancestors(record["id"])
         if MONDO_ROOT in above and not _lend_to_mesh(record, mesh):
+            broader = [entry for code in parents[record["id"]] if (entry := mapped.get(code))]
             yield Entry(
                 f"MONDO:{record['id']}",
                 record["name"],
@@ -166,6 +171,7 @@ def _mondo(records: list[dict[str, Any]], mesh: dict[str, Entry]) -> Iterator[En
                 "T191" if MONDO_NEOPLASM in above else "T047",
                 MONDO_NERVOUS in above,
                 borrowed=_synonyms(record),
+                broader=broader[0] if len(broader) == 1 else None,
             )
 
 

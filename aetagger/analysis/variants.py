@@ -17,7 +17,10 @@ _ENDINGS = {
     "ised": "iz",
     "isation": "izat",
 }
-_ENDING_LENGTHS = sorted(set(map(len, _ENDINGS)), reverse=True)
+_ENDINGS_BY_LETTER = {
+    ending[-1]: sorted((one for one in _ENDINGS if one[-1] == ending[-1]), key=len, reverse=True)
+    for ending in _ENDINGS
+}
 
 
 class Variants(NamedTuple):
@@ -60,7 +63,7 @@ def _root(word: str) -> str:
     for british, american in _SPELLINGS:
         if british in word:
             word = word.replace(british, american)
-    for length in _ENDING_LENGTHS:
-        if word[-length:] in _ENDINGS and len(word) - length >= _SHORTEST_ROOT:
-            return word[:-length] + _ENDINGS[word[-length:]]
+    for ending in _ENDINGS_BY_LETTER.get(word[-1], ()):
+        if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_ROOT:
+            return word.removesuffix(ending) + _ENDINGS[ending]
     return word
