@@ -180,6 +180,8 @@ def find_scopes(
                 end = _next_pause(first, kinds, cue, min(limit, start + _LONGEST_CLAUSE))[0]
                 if kind == NEXT and _reach(first, stop, kinds, cue, start, limit) > start:
                     verdicts[OPENING, start] = verdict
+                    if following == OR and distance == 1 and stop[cue + 1] < limit:
+                        verdicts[OPENING, stop[cue + 1]] = verdict
             elif kind == WITHIN:
                 verdicts[OPENING, begin:start] = verdict
             elif kind >= AFTER or reverses:
