@@ -7,8 +7,8 @@ from functools import partial
 from time import process_time
 from typing import Any, NamedTuple, TypeGuard
 
+import joblib
 import numpy as np
-from joblib import Memory, delayed
 from scipy import sparse
 from sklearn.base import clone
 
@@ -45,6 +45,16 @@ class Task(NamedTuple):
     finish: Callable[[Any], list[Document]]
 
 
+class _Inputs(NamedTuple):
+    """All that the folds of a feature-based tagger need. It holds no text."""
+
+    learner: Learner
+    matrices: list[sparse.csr_matrix]
+    problem: Problem
+    labels: tuple[str, ...]
+    sentence_folds: Longs
+
+
 class FoldedCorpus:
     """A corpus in folds. Each feature group describes it once, whichever taggers use the group.
 
@@ -69,17 +79,20 @@ class FoldedCorpus:
         self._sentence_folds = self._folds[self._batch.document_ids[self._problem.bounds[:-1]]]
         self._matrices: dict[object, sparse.csr_matrix] = {}
 
-    def tasks(self, tagger: Tagger, memory: Memory) -> Iterator[Task]:
+    def tasks(self, tagger: Tagger, memory: joblib.Memory) -> Iterator[Task]:
         """Yield a task for each fold. `memory` keeps the results of feature-based taggers."""
         if not _is_plainly_linear(tagger):
             for fold, gold in enumerate(self.gold):
                 training = self._select(self._folds != fold)
-                yield Task(delayed(_fit_and_predict)(tagger, training, gold), list)
+                yield Task(joblib.delayed(_fit_and_predict)(tagger, training, gold), list)
             return
         shared = tagger.learner(), self._describe(tagger), self._problem, self._labels
+        inputs = _Inputs(*shared, self._sentence_folds)
+        # Hashed here, since a worker's copy of the inputs would hash differently.
+        digest = memory.location and joblib.hash(inputs)
+        learn = joblib.delayed(memory.cache(_learn_and_decode, ignore=["inputs"]))
         for fold in range(len(self.gold)):
-            call = delayed(memory.cache(_learn_and_decode))(*shared, self._sentence_folds, fold)
-            yield Task(call, partial(self._to_documents, tagger, fold))
+            yield Task(learn(inputs, fold, digest), partial(self._to_documents, tagger, fold))
 
     def _describe(self, tagger: LinearTagger) -> list[sparse.csr_matrix]:
         matrices = []
@@ -117,14 +130,9 @@ def _is_plainly_linear(tagger: Tagger) -> TypeGuard[LinearTagger]:
     return all(getattr(type(tagger), name) is getattr(LinearTagger, name) for name in methods)
 
 
-def _learn_and_decode(
-    learner: Learner,
-    matrices: Sequence[sparse.csr_matrix],
-    problem: Problem,
-    labels: tuple[str, ...],
-    sentence_folds: Longs,
-    fold: int,
-) -> Run:
+def _learn_and_decode(inputs: _Inputs, fold: int, digest: str | None) -> Run:
+    """`digest` stands for the inputs in a cache."""
+    learner, matrices, problem, labels, sentence_folds = inputs
     started = process_time()
     whole = replace(problem, matrix=sparse.hstack(matrices, format="csr"))
     training = whole.sentences(np.flatnonzero(sentence_folds != fold))

@@ -63,8 +63,7 @@ def ablate(
     started = process_time()
     folded = {name: _folded(name, documents, folds, seed) for name, documents in named.items()}
     distinct = dict.fromkeys(tagger for table in tables for tagger in table.values())
-    # Mapped arrays, as workers receive them, must hash as the plain ones do.
-    memory = Memory(None if cache is None else str(cache), mmap_mode="r", verbose=0)
+    memory = Memory(None if cache is None else str(cache), verbose=0)
     tasks = [
         (tagger, name, task)
         for name, corpus in folded.items()
