@@ -13,7 +13,8 @@ import click
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats.inputs import READERS, files_of
+from aetagger.formats.detection import READERS
+from aetagger.formats.inputs import files_of
 from aetagger.formats.source import STDIN, Losses
 from aetagger.formats.terminal import inert
 from aetagger.formats.writing import WRITERS
@@ -77,7 +78,8 @@ class Account:
         if self._progress:
             from tqdm import tqdm
 
-            documents = tqdm(documents, unit=" reports", delay=0.5)
+            # With a size of its own, it also shows on terminals that declare none.
+            documents = tqdm(documents, unit=" reports", ncols=79, nrows=24)
         empty = True
         for document in documents:
             empty = False

@@ -33,6 +33,34 @@ class Layout:
         return *columns.header_rank(self.header), -self.index, len(self.header)
 
 
+class _Lines:
+    """Numbered lines that can be read again, since an open quote swallows the rows after it."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self.number = 1
+        self.reread = 0
+        self.row: list[str] = []
+        self._lines = lines
+        self._returned: deque[str] = deque()
+
+    def __iter__(self) -> Iterator[str]:
+        returned = (self._returned.popleft() for _ in range(len(self._returned)))
+        for line in chain(returned, self._lines):
+            self.row.append(line)
+            yield line
+
+    def end_row(self) -> None:
+        self.number += len(self.row)
+        self.row.clear()
+
+    def end_row_at_first_line(self) -> None:
+        """Give the row's other lines back. A new iterator will start with them."""
+        self.reread += len(self.row) - 1
+        while len(self.row) > 1:
+            self._returned.appendleft(self.row.pop())
+        self.end_row()
+
+
 def read(source: Source) -> Iterator[Document]:
     """Yield a report for each row."""
     if not source.head.strip():
@@ -70,51 +98,37 @@ def find_layout(head: str, names: Collection[str]) -> Layout | None:
 def read_cells(source: Source, layout: Layout) -> Iterator[columns.Row]:
     """Yield the rows below the header, each at least as long as it. Report malformed ones."""
     header, separator, size = layout.header, layout.separator, len(layout.header)
-    lines = source.lines()
-    titles = csv.reader(lines, delimiter=separator)
-    deque(islice(titles, layout.index + 1), maxlen=0)
+    lines = _Lines(source.lines())
+    for _ in islice(csv.reader(lines, delimiter=separator), layout.index + 1):
+        lines.end_row()
     if skipped := sum(map(any, layout.rows[: layout.index])):
         source.options.losses["title rows above a header"] += skipped
     lengths = _row_lengths(layout)
     spaced = size > 1 and all(name.startswith(" ") for name in header[1:])
-    taken: list[str] = []
-    returned: deque[str] = deque()
-
-    def feed() -> Iterator[str]:
-        for line in chain((returned.popleft() for _ in range(len(returned))), lines):
-            taken.append(line)
-            yield line
-
-    number, reread = titles.line_num + 1, 0
-    while True:
-        try:
+    while lines.reread <= _MAX_REREAD_LINES + lines.number:
+        cause = "a quote is unclosed or out of place"
+        with suppress(csv.Error):
             for cells in csv.reader(
-                feed(), delimiter=separator, strict=True, skipinitialspace=spaced
+                lines, delimiter=separator, strict=True, skipinitialspace=spaced
             ):
                 # In a table of one column, "" is an empty report and not an empty row.
                 filled = cells and (cells[0].strip() or size == 1 or columns.width(cells))
                 if filled and cells != header:
-                    if len(cells) != size:
-                        if len(cells) not in lengths:
-                            raise csv.Error(f"{len(cells)} cells, but the header has {size}")
-                        cells += [""] * (size - len(cells))
-                    yield number, cells
-                number += len(taken)
-                taken.clear()
-            return
-        except csv.Error as error:
-            unquoted = taken[0].rstrip("\r\n").split(separator)
-            if separator in ("\t", _NO_SEPARATOR) and len(unquoted) == size:
-                yield number, unquoted  # such tables are often written with no quoting at all
+                    if len(cells) not in lengths:
+                        cause = f"the header has {size} cells, but this row has {len(cells)}"
+                        break
+                    cells += [""] * (size - len(cells))
+                    yield lines.number, cells
+                lines.end_row()
             else:
-                cause = error if "cells" in str(error) else "a quote is unclosed or out of place"
-                source.reject(cause, number)
-        # An open quote swallows the rows after it, so only the first line is given up.
-        returned.extendleft(reversed(taken[1:]))
-        number, reread = number + 1, reread + len(taken) - 1
-        taken.clear()
-        if reread > _MAX_REREAD_LINES + number:
-            raise source.error("too many unclosed quotes to go on", number)
+                return
+        unquoted = lines.row[0].rstrip("\r\n").split(separator)
+        if separator in ("\t", _NO_SEPARATOR) and len(unquoted) == size:
+            yield lines.number, unquoted  # such tables are often written with no quoting at all
+        else:
+            source.reject(cause, lines.number)
+        lines.end_row_at_first_line()
+    raise source.error("too many unclosed quotes to go on", lines.number)
 
 
 def _sample(head: str, separator: str) -> list[list[str]]:

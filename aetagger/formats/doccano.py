@@ -1,4 +1,4 @@
-"""doccano's JSON Lines exports, with or without relations."""
+"""doccano's JSON Lines exports, with or without relations. It counts offsets as JavaScript does."""
 
 from collections.abc import Iterable
 from typing import Any, BinaryIO
@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from aetagger.document import Document
-from aetagger.formats import json_values
+from aetagger.formats import json_values, offsets
 from aetagger.formats.annotations import Annotations
 from aetagger.formats.columns import Columns
 from aetagger.formats.source import Losses, Options
@@ -45,9 +45,12 @@ def parse(record: dict[str, Any], options: Options) -> Document:
     header = ["text" if key == "data" and "text" not in record else key for key in record]
     row = Columns(header, options).document(list(record.values()), "")
     found = Annotations(row.text, options.losses)
+    convert = offsets.from_utf16(row.text)
     for item in msgspec.convert(_spans(record), list[_Span | tuple[int, int, str]]):
         span = item if isinstance(item, _Span) else _Span(*item)
-        found.add(span.label, [(span.start_offset, span.end_offset)], name=span.id)
+        found.add(
+            span.label, [(convert(span.start_offset), convert(span.end_offset))], name=span.id
+        )
     for link in msgspec.convert(record.get("relations", []), list[_Relation]):
         found.link(link.type, link.from_id, link.to_id)
     document = found.document(row.id)
@@ -65,10 +68,14 @@ def _spans(record: dict[str, Any]) -> list[Any]:
 
 
 def _example(document: Document) -> dict[str, Any]:
+    convert = offsets.to_utf16(document.text)
     entities, links = enumerate(document.entities), enumerate(document.relations)
     return {
         "report_id": document.id,
         "text": document.text,
-        "entities": [_Span(entity.start, entity.end, entity.label, id) for id, entity in entities],
+        "entities": [
+            _Span(convert(entity.start), convert(entity.end), entity.label, id)
+            for id, entity in entities
+        ],
         "relations": [_Relation(link.head, link.tail, link.type, id) for id, link in links],
     }

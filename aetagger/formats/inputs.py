@@ -1,32 +1,18 @@
 """Walks files, folders and zip archives, and hands each file to its format's reader."""
 
-import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats import (
-    brat,
-    conll,
-    delimited,
-    jsonl,
-    knowtator,
-    parquet,
-    plain,
-    pubtator,
-    vaers,
-    xlsx,
-    xml_records,
-)
+from aetagger.formats import brat, knowtator, vaers
+from aetagger.formats.detection import READERS, SUFFIXES, format_of
 from aetagger.formats.source import (
     DAMAGE,
     STDIN,
     Location,
     Options,
-    Source,
     folder_of,
     open_archive,
     open_source,
@@ -34,32 +20,6 @@ from aetagger.formats.source import (
 )
 
 _Named = Sequence[tuple[Location, str]]
-
-_read_json = partial(jsonl.read, one_per_line=False)
-READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
-    "text": plain.read,
-    "lines": plain.read_lines,
-    **dict.fromkeys(("csv", "tsv", "vaers"), vaers.read),
-    "xlsx": xlsx.read,
-    "parquet": parquet.read,
-    **dict.fromkeys(("jsonl", "doccano"), jsonl.read),
-    **dict.fromkeys(("json", "openfda", "label-studio"), _read_json),
-    **dict.fromkeys(("xml", "e2b", "knowtator", "clamp"), xml_records.read),
-    "brat": brat.read,
-    "conll": conll.read,
-    "pubtator": pubtator.read,
-}
-# None: the content decides.
-_SUFFIXES = {
-    **{f".{name}": name for name in ("csv", "xlsx", "parquet", "jsonl", "json", "xml", "pubtator")},
-    **dict.fromkeys((".conll", ".bio", ".iob", ".iob2", ".bioes"), "conll"),
-    **dict.fromkeys((".txt", ".text", ".tsv", ".tab")),
-    **dict.fromkeys((".xmi", ".ack"), "xml"),
-    ".psv": "csv",
-    ".xlsm": "xlsx",
-    ".ndjson": "jsonl",
-    ".ann": "brat",
-}
 
 
 def read_paths(paths: Sequence[Path], options: Options) -> Iterator[Document]:
@@ -100,8 +60,7 @@ def _read_each(inputs: _Named, options: Options) -> Iterator[Document]:
 
 def _read_file(path: Location, id: str, options: Options) -> Iterator[Document]:
     with open_source(path, options, id=id) as source:
-        suffix = plain_name(path).suffix.lower()
-        format = options.format or _SUFFIXES.get(suffix) or _sniff(source, suffix)
+        format = format_of(source)
         if format == "text" and options.labelled:
             options.losses["texts that nobody annotated"] += 1
         else:
@@ -129,25 +88,8 @@ def _read_collection(path: Path, files: _Named, options: Options) -> Iterator[Do
         elif (suffix := plain_name(file).suffix) != ".conf":  # brat's settings
             options.losses[f"files of an unknown type ({suffix or 'no suffix'})"] += 1
     if not ids:
-        raise InputError(f"{path} holds no file of a known type ({', '.join(sorted(_SUFFIXES))})")
+        raise InputError(f"{path} holds no file of a known type ({', '.join(sorted(SUFFIXES))})")
     return _read_each(ids, options)
-
-
-def _sniff(source: Source, suffix: str) -> str:
-    head = source.head
-    if head.count("\0") > 1 + len(head) // 1000 or head.startswith(("%PDF", "{\\rtf", "\x1f‹")):
-        raise source.error("not a text file that aetagger reads; save it as text, CSV or .xlsx")
-    if re.match(r'\s*(\[\s*)?\{\s*"', head):
-        return "json"
-    if xml_records.recognises(head):
-        return "xml"
-    if pubtator.recognises(head):
-        return "pubtator"
-    if delimited.recognises(source):
-        return "csv"
-    if conll.recognises(head):
-        return "conll"
-    return "csv" if suffix in (".tsv", ".tab") else "text"
 
 
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
@@ -167,8 +109,8 @@ def _is_hidden(name: str) -> bool:
 def _is_known(file: Location, format: str | None = None) -> bool:
     suffix = plain_name(file).suffix.lower()
     if format in ("text", "lines"):
-        return _SUFFIXES.get(suffix) is None and suffix != ".conf"
-    return suffix in _SUFFIXES or (suffix == ".zip" and isinstance(file, Path))
+        return SUFFIXES.get(suffix) is None and suffix != ".conf"
+    return suffix in SUFFIXES or (suffix == ".zip" and isinstance(file, Path))
 
 
 def _companions(file: Location) -> list[Location]:

@@ -13,9 +13,10 @@ from aetagger.formats.source import BLOCK, MAX_UNBROKEN_BYTES, Source, lines_of
 _WRAPPER_KEYS = ("results", "data", "records", "reports", "documents")
 _WRAPPER_EXTRAS = {"meta", "schema", "count", "total"}
 _ONE_PER_LINE = re.compile(r"\s*\{[^\r\n]*(\}[ \t]*([\r\n]|$)|[\r\n]+\{)")
+_LAID_OUT = re.compile(r"\s*(\[\s*\{|\{\s*\n)")
 # An array, or openFDA's array of results, whose files are too large to parse whole.
 _ARRAY = re.compile(r'\s*(\[|\{\s*"meta"\s*:.*?"results"\s*:\s*\[)', re.DOTALL)
-_GAP = re.compile(r"[\s,]*")
+_NEXT_VALUE = re.compile(r"[^\s,]")
 # C1 controls and the Unicode line separators: valid in JSON, but terminals and tools act on them.
 _UNSAFE = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
 
@@ -24,9 +25,7 @@ def read_records(source: Source, *, one_per_line: bool) -> Iterator[tuple[int, A
     """Yield each record with its line: from JSON Lines, an array or an object that wraps one."""
     blocks = source.blocks()
     first = next(blocks, "")
-    if _ONE_PER_LINE.match(first) or (
-        one_per_line and not re.match(r"\s*(\[\s*\{|\{\s*\n)", first)
-    ):
+    if _ONE_PER_LINE.match(first) or (one_per_line and not _LAID_OUT.match(first)):
         values = _by_line(source, chain([first], blocks))
     else:
         values = _in_sequence(source, first, blocks)
@@ -76,7 +75,7 @@ def _in_sequence(source: Source, text: str, blocks: Iterator[str]) -> Iterator[t
     line = 1 + text.count("\n", 0, position)
     decoder = json.JSONDecoder()
     while True:
-        start = _GAP.match(text, position).end()  # type: ignore[union-attr]
+        start = found.start() if (found := _NEXT_VALUE.search(text, position)) else len(text)
         line += text.count("\n", position, start)
         if array and text.startswith("]", start):
             if any(rest.strip("} \t\r\n") for rest in chain([text[start + 1 :]], blocks)):
@@ -101,10 +100,9 @@ def _in_sequence(source: Source, text: str, blocks: Iterator[str]) -> Iterator[t
 def _unwrapped(value: Any) -> Iterable[Any]:
     if not isinstance(value, dict) or isinstance(value.get("text"), str):
         return [value]
-    if len(keys := value.keys() - _WRAPPER_EXTRAS) == 1 and isinstance(
-        value[key := keys.pop()], list
-    ):
-        return value[key] if key in _WRAPPER_KEYS else [value]
+    for key in _WRAPPER_KEYS:
+        if isinstance(items := value.get(key), list) and value.keys() <= {key, *_WRAPPER_EXTRAS}:
+            return items
     # By default pandas writes {column: {row number: cell}}.
     rows = next(iter(value.values()), None)
     by_column = isinstance(rows, dict) and rows and all(map(str.isdecimal, rows))

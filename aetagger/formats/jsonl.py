@@ -89,7 +89,7 @@ def _parse(
     }
     if "group" in fields:
         fields["group"] = cell_text(fields["group"])
-    document = msgspec.convert({**fields, "text": row.text, "id": row.id}, Document)
+    document = msgspec.convert({**fields, "text": row.text, "id": row.id}, Document, strict=False)
     if document.meta:
         msgspec.convert(document.meta, _Meta)
     document.meta.update(row.meta)

@@ -14,8 +14,8 @@ from aetagger.formats.characters import printable
 from aetagger.formats.folders import with_file_names, write_xml
 from aetagger.formats.source import Location, Losses, Source, folder_of, read_text
 
-# Where Knowtator 2, eHOST and CRAFT keep the texts, beside the folder of annotations.
-_TEXT_FOLDERS = ("Articles", "corpus", "txt")
+# Where Knowtator 2 and eHOST keep the texts, beside the folder of annotations.
+_TEXT_FOLDERS = ("Articles", "corpus")
 
 
 def text_file(path: Location, name: str = "") -> Location | None:
@@ -33,7 +33,7 @@ def parse(root: Element, source: Source) -> Document:
         source.path, root.get("textSource") or root.get("text-file") or root.get("id", "")
     )
     if path is None:
-        raise InputError(f"its text is not beside it, nor in ../{', ../'.join(_TEXT_FOLDERS)}")
+        raise InputError(f"its text is not beside it, nor in ../{' or ../'.join(_TEXT_FOLDERS)}")
     found = Annotations(read_text(path), source.options.losses)
     classes = {mention.get("id"): mention for mention in root.iterfind("classMention")}
     mentions = []
@@ -50,8 +50,7 @@ def parse(root: Element, source: Source) -> Document:
             continue
         fragments = [offsets.written(span.get("start"), span.get("end")) for span in spans]
         quote = annotation.findtext("spannedText") or spans[0].text
-        # The quote of a discontinuous mention has a filler between its parts.
-        mentions.append((name, label, fragments, quote if len(spans) == 1 else None))
+        mentions.append((name, label, fragments, quote))
     convert = offsets.fitting(found.text, [mention[2:] for mention in mentions], java=True)
     for name, label, fragments, _ in mentions:
         found.add(label, offsets.converted(fragments, convert), name=name)
@@ -60,7 +59,7 @@ def parse(root: Element, source: Source) -> Document:
 
 
 def write(documents: Iterable[Document], folder: Path, losses: Losses) -> None:
-    """Write NAME.txt and NAME.txt.knowtator.xml, in version 1, which version 2 imports."""
+    """Write NAME.txt and NAME.txt.knowtator.xml, in version 1."""
     for name, document in with_file_names(documents, losses):
         text = printable(document.text, losses)
         (folder / f"{name}.txt").write_bytes(text.encode())

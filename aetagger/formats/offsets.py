@@ -43,23 +43,20 @@ def fitting(
 
     Tools differ over emoji, CRLF and the byte-order mark, and few say which way they count.
     """
-    quoted = [(fragments, "".join(quote.split())) for fragments, quote in mentions if quote]
+    # They also differ over what stands between the parts of a discontinuous mention's quote.
+    quoted = [(*parts[0], quote.split()) for parts, quote in mentions if quote and len(parts) == 1]
     breaks = [match.start() - count for count, match in enumerate(re.finditer("\r\n", text))]
     conversions: list[Conversion] = [
         *((from_utf16(text), int) if java else (int, from_utf16(text))),
         lambda offset: offset + bisect_left(breaks, offset),
         lambda offset: max(offset - 1, 0),
     ]
+    misfits = []
     for convert in conversions:
-        if all(_covered(text, converted(parts, convert)) == quote for parts, quote in quoted):
+        for start, end, words in quoted:
+            if text[convert(start) : convert(end)].split() != words:
+                misfits.append(f"{start}-{end}")
+                break
+        else:
             return convert
-    start, end = next(
-        parts[0]
-        for parts, quote in quoted
-        if _covered(text, converted(parts, conversions[0])) != quote
-    )
-    raise InputError(f"the span {start}-{end} does not hold its quoted words; was the text edited?")
-
-
-def _covered(text: str, fragments: Fragments) -> str:
-    return "".join("".join(text[start:end] for start, end in fragments).split())
+    raise InputError(f"the span {misfits[0]} does not hold its quoted words; was the text edited?")

@@ -35,9 +35,9 @@ def write(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None
     """Write each text as a title with no abstract, which keeps its offsets."""
     for number, document in enumerate(documents, 1):
         id = re.sub(r"[|\s]", "_", document.id) or str(number)
+        losses["spaces and bars in IDs"] += bool(document.id) and id != document.id
         text, breaks = re.subn(r"[\t\r\n]", " ", encodable(document.text, losses))
-        if breaks:
-            losses["line breaks and tabs, written as spaces"] += breaks
+        losses["line breaks and tabs, written as spaces"] += breaks
         lines = [f"{id}|t|{text}", f"{id}|a|"]
         for entity in document.entities:
             concept = entity.concept.id if entity.concept else "-1"
@@ -57,7 +57,7 @@ def _article(id: str, lines: list[str], losses: Losses) -> Document:
         if match := _PASSAGE.fullmatch(line):
             passages.append(match[1])
         elif match := _MENTION.fullmatch(line):
-            mentions.append(([(int(match[1]), int(match[2]))], *match.group(3, 4, 5)))
+            mentions.append(([(int(match[1]), int(match[2]))], match[3], match[4], match[5]))
         elif _RELATION.fullmatch(line):
             losses["relations between concepts"] += 1
         else:

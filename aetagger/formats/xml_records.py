@@ -62,7 +62,7 @@ def _events(source: Source) -> Iterator[tuple[str, Element]]:
         for event, element in iterparse(source.stream, ("start", "end"), parser):
             depth += 1 if event == "start" else -1
             if depth > MAX_DEPTH:
-                break
+                raise source.error(f"the limit for XML nesting is {MAX_DEPTH} levels")
             element.tag = element.tag.rpartition("}")[2]
             yield event, element
     except DefusedXmlException:
@@ -71,5 +71,3 @@ def _events(source: Source) -> Iterator[tuple[str, Element]]:
         raise
     except (ParseError, LookupError, ValueError) as error:
         raise source.error(f"not well-formed XML ({error})") from None
-    if depth > MAX_DEPTH:
-        raise source.error(f"the limit for XML nesting is {MAX_DEPTH} levels")

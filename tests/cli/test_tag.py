@@ -46,7 +46,7 @@ def tag(model, tmp_path, monkeypatch):
 def start(model, tag):
     def start(*arguments, **options):
         command = [sys.executable, "-m", "aetagger", "tag", "-m", model, *arguments]
-        return subprocess.Popen(command, stderr=subprocess.PIPE, **options)
+        return subprocess.Popen(command, **{"stderr": subprocess.PIPE, **options})
 
     return start
 
@@ -183,14 +183,29 @@ def test_a_full_disk_is_one_line(tag):
     assert (result.exit_code, result.stderr) == (1, "Error: No space left on device\n")
 
 
+@pytest.fixture
+def on_terminal(start):
+    def on_terminal(*arguments):
+        screen, terminal = os.openpty()
+        environment = {**os.environ, "NO_COLOR": "1"}
+        with start(*arguments, stdout=terminal, stderr=terminal, env=environment) as process:
+            assert process.wait() == 0
+        shown = os.read(screen, 4096).decode()
+        os.close(screen)
+        os.close(terminal)
+        return shown
+
+    return on_terminal
+
+
 @posix_only
-def test_a_terminal_gets_inert_highlighted_text(start):
+def test_a_terminal_gets_inert_highlighted_text(on_terminal):
     Path("note.txt").write_bytes(b"Rash after aspirin. \x1b]0;title\x07\x1b[2J")
-    screen, terminal = os.openpty()
-    with start("note.txt", stdout=terminal, env={**os.environ, "NO_COLOR": "1"}) as process:
-        assert process.wait() == 0
-    shown = os.read(screen, 4096).decode()
-    os.close(screen)
-    os.close(terminal)
+    shown = on_terminal("note.txt")
     assert "[Rash](AE) after [aspirin](Medication)" in shown
     assert "\x1b" not in shown
+
+
+@posix_only
+def test_a_terminal_shows_progress_while_a_file_is_written(on_terminal):
+    assert "3 reports" in on_terminal("in.csv", "-o", "out.jsonl")

@@ -85,7 +85,7 @@ def test_pubtator_with_shifted_offsets_is_reported(write, read):
     assert "line 1: the span 0-4" in result.errors[0]
 
 
-# Java counts the emoji twice.
+# Java and JavaScript count the emoji twice.
 JAVA = [(3, 7, "rash", "AE"), (14, 21, "aspirin", "Medication"), (22, 27, "81 mg", "Dosage")]
 POINTS = [(start - 1, end - 1, text, label) for start, end, text, label in JAVA]
 
@@ -167,9 +167,9 @@ def test_label_studio(mentions, write):
 
 
 def test_doccano(write, read):
-    triples = [[start, end, label] for start, end, _, label in POINTS]
+    triples = [[start, end, label] for start, end, _, label in JAVA]
     entities = [{"id": a, "start_offset": a, "end_offset": b, "label": x} for a, b, x in triples]
-    relations = [{"id": 0, "from_id": 13, "to_id": 21, "type": "Dosage"}]
+    relations = [{"id": 0, "from_id": 14, "to_id": 22, "type": "Dosage"}]
     lines = [
         {"id": 1, "text": TEXT, "label": triples, "Comments": []},
         {"id": 2, "data": TEXT, "label": triples},
@@ -180,6 +180,11 @@ def test_doccano(write, read):
     result = read(write("all.jsonl", "\n".join(map(json.dumps, lines))))
     assert (len(result.rows), result.spans, result.errors) == (5, SPANS * 3, [])
     assert result.documents[2].relations == DOSE
+
+
+def test_offsets_that_pandas_made_floats_are_read(write, read):
+    line = '{"text": "Rash", "entities": [{"start": 0.0, "end": 4.0, "label": "AE"}]}'
+    assert read(write("a.jsonl", line)).spans == [("Rash", "AE")]
 
 
 def test_nested_gold_stays(write):
