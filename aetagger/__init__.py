@@ -18,6 +18,7 @@ _MODULES = {
     "evaluation.experiment": ("Experiment",),
     "evaluation.folds": ("split_corpus",),
     "evaluation.scores": ("score_documents",),
+    "evaluation.summary": ("summarize",),
     "formats.datasets": ("load_dataset",),
     "formats.reading": ("read_corpus", "read_reports"),
     "formats.writing": ("write_documents",),

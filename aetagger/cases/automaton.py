@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aetagger.kernels import Bytes, Ints, kernel
 
@@ -24,7 +25,7 @@ class Automaton(NamedTuple):
     """
 
     symbols: dict[str, int]
-    moves: Ints
+    moves: NDArray[np.int16]
     endings: Ints
 
     @classmethod
@@ -63,7 +64,7 @@ class Automaton(NamedTuple):
                     states.append(target)
             moves.append(row)
             endings.append(ending)
-        return cls(symbols, np.array(moves, np.int32), np.array(endings, np.int32))
+        return cls(symbols, np.array(moves, np.int16), np.array(endings, np.int32))
 
 
 def _symbols(
@@ -87,7 +88,9 @@ def _symbols(
 
 
 @kernel
-def find_longest(moves: Ints, endings: Ints, symbols: Bytes, bounds: Ints, wanted: int) -> Ints:
+def find_longest(
+    moves: NDArray[np.int16], endings: Ints, symbols: Bytes, bounds: Ints, wanted: int
+) -> Ints:
     """Return the first token, stop and pattern of the leftmost longest matches, as three rows.
 
     Only the first `wanted` patterns are reported; the rest just use up the words that they match.
@@ -113,4 +116,4 @@ def find_longest(moves: Ints, endings: Ints, symbols: Bytes, bounds: Ints, wante
                 found[0, count], found[1, count], found[2, count] = start, stop, endings[ending, 0]
                 count += 1
             first, ending = max(stop, first + 1), 0
-    return found[:, :count].copy()
+    return found[:, :count]

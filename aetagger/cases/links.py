@@ -80,7 +80,7 @@ def _between(marks: Bytes, mentions: Ints, one: int, other: int) -> int:
 def _choose(
     marks: Bytes, mentions: Ints, verdicts: Bytes, candidates: Ints, scores: Floats, bounds: Ints
 ) -> Ints:
-    """Return rows of roles, heads and tails. Set in `bounds` where each text's share of them ends."""
+    """Return rows of roles, heads and tails. Fill in the `bounds` of each text's share."""
     links = np.empty((3, _MOST_DRUGS * len(mentions)), np.int32)
     suspects = np.empty(_MOST_DRUGS, np.int32)
     chosen = np.empty(_MOST_DRUGS, np.int32)

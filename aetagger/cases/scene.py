@@ -55,7 +55,7 @@ class Scene(NamedTuple):
     ) -> "Scene":
         """`spans` must be sorted by their first token. Without `assertions`, all are present."""
         times = find_times(batch)
-        standings = bytes(map(_STANDINGS.__getitem__, assertions) if assertions else len(spans))
+        standings = bytearray(map(_STANDINGS.__getitem__, assertions) if assertions else len(spans))
         mentions = tabulate_runs(
             spans.first,
             spans.stop,
@@ -100,12 +100,13 @@ def _mark(
     words: Bytes, word_ids: Ints, mentions: Ints, time_first: Ints, time_stop: Ints
 ) -> tuple[Bytes, Bytes]:
     """Return each token's mark and exposure, and give vaccines the role of other drugs."""
-    marks = words.copy()
-    exposures = np.zeros(len(words), np.uint8)
+    marks = np.empty(len(words), np.uint8)
+    exposures = np.empty(len(words), np.uint8)
     for token in range(len(words)):
-        word = words[token]
-        if word in (VACCINE, DOSE) and words[min(token + 1, len(words) - 1)] != SITE:
-            exposures[token] = VACCINATION if word == VACCINE else SOME_EXPOSURE
+        marks[token] = word = words[token]
+        exposures[token] = VACCINATION * (word == VACCINE) + SOME_EXPOSURE * (word == DOSE)
+        if word == SITE and token:
+            exposures[token - 1] = NO_EXPOSURE
     for time in range(len(time_first)):
         for token in range(time_first[time], time_stop[time]):
             marks[token] = TIME

@@ -54,12 +54,13 @@ def _judge(
         before |= mark
 
     after = 0  # the marks up to the next event
-    treats = given = False
+    treats = given = meets_event = False
     for token in range(drug[STOP], drug[STOP] + _LOOK_AHEAD):
         mark = 1 << mark_at(marks, token, low, high)
         if mark & (1 << marked.EVENT | 1 << marked.EDGE):
             links = after & ~(_FILLERS | 1 << marked.GIVING | 1 << marked.TO)
-            treats = mark == 1 << marked.EVENT and links in (
+            meets_event = mark == 1 << marked.EVENT
+            treats = meets_event and links in (
                 1 << marked.FOR,
                 1 << marked.RELIEF,
                 1 << marked.TREATING,
@@ -68,12 +69,13 @@ def _judge(
         given |= bool(mark & _PROVIDING & ~(1 << marked.ENDING)) and not after & ~_FILLERS
         after |= mark
 
+    replaces = before & _REPLACES == _REPLACES and (had_event or meets_event)
+    if replaces and not after >> marked.ONSET & 1:  # "switched to X because of a cough"
+        return CLEARED
     if after >> marked.CAUSE & 1 and not after & (1 << marked.FOR | 1 << marked.DRUG):
         return REMEDY if had_event and nearest & _PROVIDING else SUSPECT
     if treats or (nearest == 1 << marked.ALONGSIDE and not after >> marked.ONSET & 1):
         return CLEARED
-    if before & _REPLACES == _REPLACES:
-        return REMEDY
     if not had_event:
         return SUSPECT
     if nearest & _BLAMING or (not nearest and before == 1 << marked.ON):
@@ -102,7 +104,7 @@ def judge_drugs(marks: Bytes, exposures: Bytes, sentences: Ints, mentions: Ints)
         if mention[ROLE] != marked.DRUG or mention[STANDING] == DENIED:
             continue
         low, high = sentences[mention[SENTENCE]], sentences[mention[SENTENCE] + 1]
-        verdict = _judge(marks, mention, low, high, had_event, had_suspect)
+        verdict = _judge(marks, mention, low, high, bool(had_event), bool(had_suspect))
         for token in range(mention[FIRST], mention[STOP]):
             if exposures[token] == VACCINATION:
                 verdict = SUSPECT

@@ -14,7 +14,8 @@ from aetagger.kernels import Bytes, Floats, Ints, kernel
     NAMES_NOTHING,  # "2 days after" goes on ", she had a rash"
     FOLLOWS_EXPOSURE,  # the story has reached the exposure, and no time since
     FOLLOWS_TIME,  # the time before is close enough to count from
-) = (1 << bit for bit in range(5))
+    RESTATES,  # "On 5 May, two days later," names one day twice
+) = (1 << bit for bit in range(6))
 
 _REACH, _OBJECT_REACH = 14, 7
 _FOLLOWING_SENTENCES = 2
@@ -82,6 +83,9 @@ def read_contexts(
         since = max(text_start, sentences[max(sentence - _FOLLOWING_SENTENCES, 0)])
         if previous >= 0 and times[previous, FIRST] >= since:
             flags[row] |= FOLLOWS_TIME
+            if times[previous, ROLE] == DATE and times[previous, STOP] + 1 == first > low:
+                opens = times[previous, FIRST] - low <= 1 and marks[first - 1] == marked.COMMA
+                flags[row] |= RESTATES * (opens or marks[first - 1] == marked.OPENER)
             since = sentences[times[previous, SENTENCE] + 1]
         elif low == text_start:
             flags[row] |= FOLLOWS_EXPOSURE

@@ -31,9 +31,9 @@ UNITS = {
     for word in words.split()
 }
 
-VACCINE_WORDS = """vax vaxs vac vacc vaccine vaccines vaccination vaccinations vaccinated immunization
-    immunizations immunisation immunisations immunized immunised imm immun shot shots jab booster
-    inoculation"""
+VACCINE_WORDS = """vax vaxs vac vacc vaccine vaccines vaccination vaccinations vaccinated
+    immunization immunizations immunisation immunisations immunized immunised imm immun shot shots
+    jab booster inoculation"""
 DOSE_WORDS = (
     "dose doses injection injections inj inject infusion administration drug medication therapy"
 )
@@ -41,7 +41,7 @@ EXPOSURE_WORDS = frozenset(f"{VACCINE_WORDS} {DOSE_WORDS}".split())
 AFTER_WORDS = frozenset({"after", "aft", "post", "p", "following", "from", "of", "into"})
 BEFORE_WORDS = frozenset({"before", "prior", "earlier", "previously"})
 
-# Stand-ins for the numbers that are not listed: those of 8 to 10 characters, and the rest.
+# Stand-ins for the numbers that are not listed: those of 8 to 10 characters, and shorter ones.
 LONG_NUMBER, OTHER_NUMBER = "<long>", "<number>"
 
 
@@ -71,6 +71,7 @@ def word_sets() -> dict[str, Collection[str]]:
     return {name: words.split() for name, words in listed.items()} | {
         "MONTH": MONTHS,
         "MONTH_NAME": _MONTH_NAMES.split(),
+        "HOUR": _numerals(0, 23),
         "M": _numerals(1, 12),
         "D": _numerals(1, 31),
         "D_ONLY": _numerals(13, 31),
@@ -134,14 +135,14 @@ PATTERNS = {
         "~in|since|until|early|late|mid|last MONTH_NAME",
         "~in|since|until|during|early|late|between|around YYYY",
     ],
-    "clock": ["N : YY am|pm?", "M am|pm", "N : YY a|p . m", "M a|p . m", "noon|midnight"],
+    "clock": ["HOUR : YY am|pm?", "M am|pm", "HOUR : YY a|p . m", "M a|p . m", "noon|midnight"],
     "offset": [
         *(
             f"ABOUT? {amount} {direction}"
             for amount in _AMOUNTS
             for direction in (
                 "later|afterwards|afterward|thereafter|ago|earlier|previously|before|prior|AFTER",
-                f"AFTER|before|from {_THE_EXPOSURE}",
+                f",? AFTER|before|from {_THE_EXPOSURE}",
                 f"prior to {_THE_EXPOSURE}",
             )
         ),

@@ -23,7 +23,7 @@ def time_table(scene: Scene) -> Ints:
     """Return a row for each time, laid out as for mentions."""
     batch, times = scene.batch, scene.times
     kinds = map(attrgetter("kind"), times.expressions)
-    roles = np.frombuffer(bytes(map(_ROLES.__getitem__, kinds)), np.uint8)
+    roles = np.frombuffer(bytearray(map(_ROLES.__getitem__, kinds)), np.uint8)
     bounds = batch.sentence_bounds, batch.document_bounds
     return tabulate_runs(times.first, times.stop, roles, roles, *bounds)
 

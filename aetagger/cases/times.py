@@ -1,18 +1,19 @@
 """Finds the dates, relative times, clock times and durations in a batch."""
 
 from functools import cache
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 
 from aetagger.cases.automaton import Automaton, find_longest
 from aetagger.cases.time_grammar import LONG_NUMBER, LOOKALIKES, OTHER_NUMBER, PATTERNS, word_sets
-from aetagger.cases.time_values import Expression, read_expression
+from aetagger.cases.time_values import READERS, Expression
 from aetagger.cases.word_marks import WORD_MARKS
 from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.text.batch import Batch
 
-_FORMS = [form for form, patterns in PATTERNS.items() for _ in patterns]
+_READERS = [READERS[form] for form, patterns in PATTERNS.items() for _ in patterns]
 
 
 class FoundTimes(NamedTuple):
@@ -52,8 +53,8 @@ def _unpack(
     for token in range(len(packed)):
         symbols[token], marks[token] = packed[token] & 255, packed[token] >> 8
         if 48 <= characters[starts[token]] <= 57 and not symbols[token]:
-            is_long = 8 <= ends[token] - starts[token] <= 10
-            symbols[token] = long_number if is_long else other_number
+            length = ends[token] - starts[token]
+            symbols[token] = other_number if length < 8 else long_number if length <= 10 else 0
     return symbols, marks
 
 
@@ -66,10 +67,10 @@ def find_times(batch: Batch) -> FoundTimes:
     automaton = _grammar()[0]
     symbols = batch.get(classify_words)[0]
     first, stop, patterns = find_longest(
-        automaton.moves, automaton.endings, symbols, batch.sentence_bounds, len(_FORMS)
+        automaton.moves, automaton.endings, symbols, batch.sentence_bounds, len(_READERS)
     )
     texts = batch.slices(first, stop)
-    read = list(map(read_expression, map(_FORMS.__getitem__, patterns.tolist()), texts))
+    read = list(map(call, map(_READERS.__getitem__, patterns.tolist()), texts))
     expressions = list(filter(None, read))
     if len(expressions) < len(read):
         kept = [index for index, expression in enumerate(read) if expression]

@@ -37,15 +37,17 @@ _WORDS = {
     WHILE: "while during when whilst under",
     BEFORE: "before prior previous previously earlier ago",
     THEN: "then later subsequently followed next again eventually afterwards",
-    CAUSE: """caused causes causing cause induced due related associated attributed secondary suspect
-        suspected triggered resulted resulting led reaction reactions toxicity effect effects""",
-    ONSET: """developed develops develop developing devel dev experienced experiences experiencing exp
-        presented presenting became noticed noted felt suffered onset occurred occurring appeared
-        complained complaining woke awoke broke diagnosed""",
+    CAUSE: """caused causes causing cause induced due related associated attributed secondary
+        suspect suspected triggered resulted resulting led reaction reactions toxicity effect
+        effects""",
+    ONSET: """developed develops develop developing devel dev experienced experiences experiencing
+        exp presented presenting became noticed noted felt suffered onset occurred occurring
+        appeared complained complaining woke awoke broke diagnosed""",
     ENDING: """resolved resolving resolution subsided recovered recovery disappeared cleared gone
         until till ended stopped discontinued discontinuation withdrawn withdrawal cessation ceased
         persisted continued continues still remained""",
-    RELIEF: "relieved relief helped improved improvement responded controlled managed reversed eased",
+    RELIEF: """relieved relief helped improved improvement responded controlled managed reversed
+        eased""",
     GIVING: """received recvd recv recd rec given gave give administered started start began begun
         initiated took take got placed put applied injected""",
     TREATING: "treated tx txd treat treating prescribed rx ordered advised recommended required",
