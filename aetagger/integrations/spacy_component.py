@@ -73,10 +73,13 @@ class TaggerComponent:
 
     def _load(self, model: PathLike) -> "Pipeline":
         from aetagger.analysis.cues import Cues
+        from aetagger.formats.terminologies import read_terminology
         from aetagger.pipeline import Pipeline
 
         options = dict(self._options)
         options["cues"] = Cues.load(options["cues"])
+        if options["terminology"] is not None:
+            options["terminology"] = read_terminology(options["terminology"])
         return Pipeline.load(model, **options)
 
     def _annotate(self, doc: Doc, entities: list[Entity]) -> Doc:

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from aetagger import InputError, tag_column
@@ -39,6 +41,19 @@ def test_a_multi_index_joins_back_to_its_table(example_tagger):
     reports = reports.set_index(["case", "version"])
     joined = reports.join(tag_column(reports["narrative"], example_tagger))
     assert list(joined.index) == [("007", 1), ("007", 2), ("007", 2)]
+
+
+def test_start_dates_reach_the_pipeline():
+    seen = []
+
+    def stream(reports, jobs):
+        seen.extend(reports)
+        return seen
+
+    spy = SimpleNamespace(pipeline=lambda: SimpleNamespace(stream=stream))
+    dates = pd.Series(["2023-03-06", pd.Timestamp("2023-03-07 09:30"), pd.NaT, ""])
+    tag_column(pd.Series([TEXT] * 4), spy, start_dates=dates)
+    assert [one.meta.get("start_date") for one in seen] == ["2023-03-06", "2023-03-07", None, None]
 
 
 @pytest.mark.parametrize(

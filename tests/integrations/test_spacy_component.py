@@ -1,11 +1,12 @@
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aetagger import InputError, ModelError
+from aetagger import Concept, Document, Entity, InputError, ModelError
 
 spacy = pytest.importorskip("spacy")
 
@@ -85,6 +86,15 @@ def test_docs_survive_serialisation(nlp):
     (unpacked,) = DocBin().from_bytes(stored).get_docs(spacy.Vocab())
     for copy in (unpacked, Doc(spacy.Vocab()).from_bytes(doc.to_bytes())):
         assert described(copy.ents) == described(copy.spans["aetagger"]) == described(doc.ents)
+
+
+def test_a_concept_is_stored_as_plain_data(nlp):
+    entity = Entity(0, 4, "AE", concept=Concept("X1", "Rash", "Invented", "1"), onset_days=2)
+    coded = SimpleNamespace(stream=lambda texts: [Document(text, [entity]) for text in texts])
+    nlp.get_pipe("aetagger").pipeline = coded
+    (span,) = Doc(spacy.Vocab()).from_bytes(nlp("Rash.").to_bytes()).ents
+    assert Concept(**span._.concept) == entity.concept
+    assert span._.onset_days == 2
 
 
 def test_a_computed_extension_of_the_same_name_is_refused():
