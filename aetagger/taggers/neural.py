@@ -35,7 +35,7 @@ class BiLSTMTagger(NeuralTagger):
     """Word and character embeddings, a bidirectional LSTM and a CRF layer.
 
     Args:
-        vectors: a word2vec file, binary if its name ends in `.bin`, in place of the shipped vectors.
+        vectors: a word2vec file (binary if it ends in `.bin`), in place of the shipped vectors.
         hidden_size: the LSTM's width in each direction.
         epochs: by default from 50 for a small corpus down to 15 for a large one.
         batch_size: sentences in each step.

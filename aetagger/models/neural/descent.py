@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import torch
@@ -103,7 +104,7 @@ def run_epochs(
         )
 
 
-def progress_bar(title: str, descent: Descent) -> "tqdm[None]":
+def progress_bar(title: str, descent: Descent) -> Any:
     """Return a bar of steps, which shows only on a terminal."""
     return tqdm(desc=title, initial=descent.done, total=descent.steps, unit="step", disable=None)
 

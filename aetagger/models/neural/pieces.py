@@ -59,4 +59,4 @@ def runs(starts: Ints | Longs, lengths: Ints | Longs) -> Longs:
     [5, 6, 7, 0, 1]
     """
     shifts = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
-    return np.arange(len(shifts), dtype=np.int64) + shifts
+    return np.asarray(np.arange(len(shifts)) + shifts, np.int64)

@@ -64,7 +64,7 @@ def adapt_encoder(
         device = best_device()
         loss_of = MaskedLoss(network.to(device), tokenizer)
         sequences = send(packed, device)
-        checks = send(pack_sequences(held_out, splitter, length), device).split(batch_size)
+        checks = torch.split(send(pack_sequences(held_out, splitter, length), device), batch_size)
         descent = Descent({network: rate}, steps, _WARM_UP)
         settings = str(source), steps, batch_size, length, rate, seed
         checkpoint = Checkpoint(folder / CHECKPOINT_FILE, packed, settings)
