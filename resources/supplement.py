@@ -64,7 +64,7 @@ def expand(pattern: str) -> Iterator[str]:
 
 
 def _supplement(file: str, entries: list[Entry], rank: int) -> list[Term]:
-    """Return a supplement's terms in the order of `entries`, to which its new concepts are added."""
+    """Add a supplement's new concepts to `entries`, and return its terms in their order."""
     by_name = {e.name.lower(): e for e in entries if e.vocabulary in ("MeSH", LOCAL_VOCABULARY)}
     parser = ConfigParser(delimiters=["="], interpolation=None)
     parser.optionxform = str  # type: ignore[assignment, method-assign]

@@ -1,5 +1,6 @@
 """Syntax from a spaCy pipeline; abbreviations and concepts from scispaCy."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from threading import Lock
@@ -34,6 +35,8 @@ class SpacyPipeline:
             raise InputError(f"the spaCy pipeline {pipeline} needs a tagger and a parser")
         if abbreviations and "abbreviation_detector" not in self._nlp.pipe_names:
             self._nlp.add_pipe("abbreviation_detector")
+            # The detector has spaCy warn of every text that defines no abbreviation.
+            warnings.filterwarnings("ignore", r"\[W036\]", module="scispacy")
         self.identity = folder_digest(self._nlp.path)
         self._lock = Lock()
 
@@ -99,18 +102,21 @@ class Linker:
         self.identity = folder_digest(folder)
 
     def candidates(self, batch: Batch) -> list[Found]:
-        """Link the pipeline's entities, and the noun chunks outside them."""
-        filter_spans = require("spacy.util", extra="scispacy").filter_spans
+        """Link the pipeline's entities and its noun chunks. They may overlap."""
         found = []
         for offset, document in batch.get(self._pipeline.parsed):
-            chunks = (chunk[chunk[0].pos_ == "DET" :] for chunk in document.noun_chunks)
-            free = [c for c in chunks if len(c) and not any(token.ent_type for token in c)]
-            document.ents = filter_spans([*document.ents, *free])
-            for mention in self._link(document).ents:
-                if mention._.kb_ents and (run := _run(batch, offset, mention)):
-                    code, similarity = min(mention._.kb_ents, key=lambda e: (-e[1], e[0]))
-                    types = tuple(sorted(self._base.cui_to_entity[code].types))
-                    found.append(Found(*run, code, types, round(float(similarity), 4)))
+            chunks = [
+                (chunk.label, start, chunk.end)
+                for chunk in document.noun_chunks
+                if (start := chunk.start + (chunk[0].pos_ == "DET")) < chunk.end
+            ]
+            for mentions in (document.ents, chunks):
+                document.ents = mentions  # the linker reads nothing else
+                for mention in self._link(document).ents:
+                    if mention._.kb_ents and (run := _run(batch, offset, mention)):
+                        code, similarity = min(mention._.kb_ents, key=lambda e: (-e[1], e[0]))
+                        types = tuple(sorted(self._base.cui_to_entity[code].types))
+                        found.append(Found(*run, code, types, round(float(similarity), 4)))
         return found
 
 

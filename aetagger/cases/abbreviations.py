@@ -19,7 +19,7 @@ def definitions(text: str, mentions: Iterable[str]) -> dict[str, str]:
     for match in matches:
         short, end = match[1], match.start()
         if short in used and short not in found:
-            words = text[max(end - _LONGEST_DEFINITION, 0) : end].split()
+            words = text[max(end - _LONGEST_DEFINITION, 0) : end].rpartition(short)[2].split()
             if long := _long_form(short, " ".join(words[-min(len(short) + 5, 2 * len(short)) :])):
                 found[short] = long
     return found

@@ -111,7 +111,8 @@ class _Mentions(dict[str, Concept | None]):
         if self._is_coded and (keys := self._keys.of(text)):
             if self._implied:
                 keys += (keys[-1] + self._implied, keys[-1] - self._implied)
-            concept = self._own and self._find_own(self._own, text, keys)
+            if self._own:
+                concept = self._find_own(self._own, text, keys)
             concept = concept or self._embedded.find(text, keys)
         if len(self) >= CACHE_SIZE:
             self.clear()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -103,7 +103,7 @@ class TermIndex:
 
     def embed(self) -> None:
         """Make this the index that ships with the package."""
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for kind, (keys, literals) in self.tables.items():
             arrays[f"{kind}_keys"] = np.array(list(keys), np.int64)
             arrays[f"{kind}_literals"] = pack_lines(literals)
