@@ -1,4 +1,4 @@
-"""Scores links, given gold spans, against the nearest drug and the nearest time.
+"""Scores links, given gold spans, against the nearest drug and the nearest time; and times.
 
 python -m benchmarks.links [--split validation]
 """
@@ -12,6 +12,7 @@ from aetagger.cases.links import RELATION_TYPES, link_spans
 from aetagger.cases.scene import FIRST, ROLE, SENTENCE, STOP, TEXT
 from aetagger.cases.timeline import build_timeline, time_table
 from aetagger.cases.word_marks import DRUG, EVENT, PLAIN
+from aetagger.document import Time
 from aetagger.evaluation.tables import Table, render_tables
 from aetagger.formats.datasets import SPLITS, load_dataset
 from aetagger.kernels import Ints
@@ -79,8 +80,35 @@ def drug_tables(split: str) -> list[Table]:
     ]
 
 
-def time_links_table(split: str) -> Table:
-    gold = Gold.of(load_dataset("vaers_fda", split))
+def times_table(gold: Gold) -> Table:
+    """Score the times found, by overlap. The labels write a month as its first day."""
+    timelines = build_timeline(gold.scene, gold.entities, [one.meta for one in gold.documents])
+    rows = []
+    for kind in ("date", "relative", "duration", "time"):
+        labelled = found = compared = agreed = given = confirmed = 0
+        for document, times in zip(gold.documents, timelines, strict=True):
+            real = [time for time in document.times if time.kind not in ("age", "frequency")]
+            for time in times:
+                given += time.kind == kind
+                confirmed += time.kind == kind and overlapping(time, real) is not None
+            for time in (time for time in real if time.kind == kind):
+                labelled += 1
+                if match := overlapping(time, times):
+                    found += 1
+                    if time.value and match.value and kind in ("date", "relative"):
+                        compared += 1
+                        agreed += time.value.startswith(match.value)
+        value = agreed / compared if compared else None
+        rows.append([kind, labelled, confirmed / given, found / labelled, compared, value])
+    header = ["Kind", "Labelled", "Precision", "Recall", "Both give a value", "Same value"]
+    return Table("Times in the FDA corpus", header, rows)
+
+
+def overlapping(time: Time, others: Sequence[Time]) -> Time | None:
+    return next((one for one in others if one.start < time.end and one.end > time.start), None)
+
+
+def time_links_table(gold: Gold) -> Table:
     mentions, times = gold.scene.mentions, time_table(gold.scene)
     for entity in gold.entities:
         entity.time = None
@@ -109,7 +137,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=SPLITS, default="test")
     split = parser.parse_args().split
-    print(render_tables([*drug_tables(split), time_links_table(split)], "markdown"))
+    fda = Gold.of(load_dataset("vaers_fda", split))
+    print(render_tables([*drug_tables(split), times_table(fda), time_links_table(fda)], "markdown"))
 
 
 if __name__ == "__main__":

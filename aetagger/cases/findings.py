@@ -55,12 +55,18 @@ class Findings:
                 heads[relation.tail].append(Term.of(head.text, head.concept))
         names = document.meta.get("coded_drugs", ())
         in_fields = [self._field_terms(name, "Medication")[0] for name in names]
+        # VAERS lists every vaccine given, so any other is a synonym or an earlier one.
+        lists_vaccines = "vaccine_types" in document.meta
         for index, entity in enumerate(document.entities):
             if self._counts(entity, EVENT_LABELS):
                 linked = heads.get(index, [])
-                if in_fields and all(drug.code == UNCODED for drug in linked):
-                    linked = in_fields
-                for drug in linked or [NO_DRUG]:
+                coded = [
+                    drug
+                    for drug in linked
+                    if drug in in_fields
+                    or (drug.code != UNCODED and not (lists_vaccines and _is_vaccine(drug)))
+                ]
+                for drug in (coded or in_fields if in_fields else linked) or [NO_DRUG]:
                     yield drug, Term.of(entity.text, entity.concept), entity.onset_days
 
     def comparisons(self, document: Document) -> Iterator[tuple[str, Term, bool]]:
@@ -79,6 +85,9 @@ class Findings:
                     # "Injection site pain" holds "pain".
                     forms = _words(entity.text), _words(term.name)
                     worded = any(form <= wording for form in forms for wording in wordings)
+                    if kind == "drug" and term.code == UNCODED:  # one word may be its brand
+                        brands = {word for word in forms[0] - EXPOSURE_WORDS if len(word) > 3}
+                        worded |= any(brands & wording for wording in wordings)
                     yield kind, term, worded or term in held or again in held
 
     def _counts(self, entity: Entity, labels: Collection[str]) -> bool:
@@ -92,8 +101,13 @@ class Findings:
         return [Term.of(name, concept) for concept in concepts if concept] or [Term.of(name, None)]
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower()))
+def _is_vaccine(drug: Term) -> bool:
+    return "vaccine" in drug.name.lower()
+
+
+@lru_cache(maxsize=1 << 14)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.lower()))
 
 
 def _is_generic(drug: Entity) -> bool:

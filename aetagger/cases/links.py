@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from aetagger.cases import word_marks as marked
-from aetagger.cases.pairs import NOT_RECORDED, UNLINKABLE, score_pairs, shipped_weights
+from aetagger.cases.pairs import NOT_RECORDED, UNLINKABLE, marks_in, score_pairs, shipped_weights
 from aetagger.cases.scene import ACTUAL, DENIED, FIRST, ROLE, SENTENCE, STANDING, STOP, TEXT, Scene
 from aetagger.cases.suspects import CLEARED, REMEDY, SUSPECT, judge_drugs
 from aetagger.cases.word_marks import ATTRIBUTES, DRUG, EVENT, INDICATION, set_of
@@ -70,10 +70,19 @@ def _suspects_from(mentions: Ints, verdicts: Bytes, start: int, suspects: Ints) 
 @kernel
 def _between(marks: Bytes, mentions: Ints, one: int, other: int) -> int:
     """Return the set of marks between two mentions."""
-    between = 0
-    for token in range(mentions[min(one, other), STOP], mentions[max(one, other), FIRST]):
-        between |= 1 << marks[token]
-    return between
+    return marks_in(marks, mentions[min(one, other), STOP], mentions[max(one, other), FIRST])
+
+
+@kernel
+def _is_alias(marks: Bytes, mentions: Ints, drug: int) -> bool:
+    """Say whether a drug only renames the one before: "isoniazid (INH)" or "(INH, 300 mg)"."""
+    first, stop = mentions[drug, FIRST], mentions[drug, STOP]
+    if mentions[drug - 1, ROLE] != DRUG or mentions[drug - 1, STOP] + 1 != first:
+        return False
+    if marks[first - 1] != marked.OPENER or stop + 1 >= len(marks):
+        return False
+    dosed = marks[stop] == marked.COMMA and marks[stop + 1] == marked.DOSAGE
+    return bool(dosed or marks[stop] == marked.CLOSER)
 
 
 @kernel
@@ -115,6 +124,8 @@ def _choose(
         listed = last_drug >= run_start and mentions[run_start, ROLE] == DRUG
         if listed and ATTRIBUTES >> role & 1 and (role != marked.ROUTE or row > last_drug + 1):
             best = last_drug
+        if best > origin and ATTRIBUTES >> role & 1 and _is_alias(marks, mentions, best):
+            best -= 1
 
         chosen[0], count = best, int(best >= 0)
         if best >= 0 and not ATTRIBUTES >> role & 1:  # drugs share an event, but never a dose

@@ -47,6 +47,15 @@ def mark_at(marks: Bytes, token: int, low: int, high: int) -> int:
 
 
 @kernel
+def marks_in(marks: Bytes, first: int, stop: int) -> int:
+    """Return the set of marks on a run of tokens."""
+    found = 0
+    for token in range(first, stop):
+        found |= 1 << marks[token]
+    return found
+
+
+@kernel
 def score_pairs(
     marks: Bytes,
     sentences: Ints,
@@ -62,8 +71,8 @@ def score_pairs(
     Both have the shape (tails, 2 * HEADS_PER_SIDE); where there is no candidate they hold -1 and
     UNLINKABLE. Training passes a `record`, which receives each pair's features.
     """
-    candidates = np.full((len(tails), 2 * HEADS_PER_SIDE), -1, np.int32)
-    scores = np.full((len(tails), 2 * HEADS_PER_SIDE), UNLINKABLE, np.float32)
+    candidates = np.empty((len(tails), 2 * HEADS_PER_SIDE), np.int32)
+    scores = np.empty((len(tails), 2 * HEADS_PER_SIDE), np.float32)
     # "500 mg twice daily" does not take the next attribute further from its drug.
     places = np.empty(len(marks) + 1, np.int32)
     places[0] = 0
@@ -77,6 +86,8 @@ def score_pairs(
         heads[head_count] = row
         head_count += runs[row, ROLE] in _HEAD_ROLES
     for tail in range(len(tails)):
+        for column in range(2 * HEADS_PER_SIDE):
+            candidates[tail, column], scores[tail, column] = -1, UNLINKABLE
         if not EVENT <= tails[tail, ROLE] < len(weights):
             continue
         first, stop, sentence = tails[tail, FIRST], tails[tail, STOP], tails[tail, SENTENCE]
@@ -94,13 +105,14 @@ def score_pairs(
                 gap = runs[head, FIRST] - stop if side else first - runs[head, STOP]
                 if gap > REACH or not 0 <= sentence - runs[head, SENTENCE] <= sentences_back:
                     break
-                far = (
-                    places[stop + gap] - places[stop]
-                    if side
-                    else places[first] - places[first - gap]
-                )
+                start = stop if side else first - gap
+                far = places[start + gap] - places[start]
                 candidates[tail, side * HEADS_PER_SIDE + rank], gaps[side, rank] = head, max(far, 0)
 
+        low, high = sentences[sentence], sentences[sentence + 1]
+        for step in range(2):
+            values[_BEFORE_TAIL + step] = mark_at(marks, first - 1 - step, low, high)
+            values[_AFTER_TAIL + step] = mark_at(marks, stop + step, low, high)
         for side in range(2):
             count, seen, passed = _BETWEEN, 0, 0
             for rank in range(HEADS_PER_SIDE):
@@ -123,11 +135,12 @@ def score_pairs(
                 values[_DISTANCE] = 12 * crossed + _DISTANCE_CLASSES[gap]
                 values[_RIVAL_DISTANCE] = 12 * min(crossed + rank, 1) + _DISTANCE_CLASSES[rival]
                 values[_HEAD_ROLE] = 12 * min(crossed, 1) + runs[head, ROLE]
-                for slot, run in ((_BEFORE_HEAD, runs[head]), (_BEFORE_TAIL, tails[tail])):
-                    low, high = sentences[run[SENTENCE]], sentences[run[SENTENCE] + 1]
-                    for step in range(2):
-                        values[slot + step] = mark_at(marks, run[FIRST] - 1 - step, low, high)
-                        values[slot + 2 + step] = mark_at(marks, run[STOP] + step, low, high)
+                low, high = sentences[runs[head, SENTENCE]], sentences[runs[head, SENTENCE] + 1]
+                for step in range(2):
+                    values[_BEFORE_HEAD + step] = mark_at(
+                        marks, runs[head, FIRST] - 1 - step, low, high
+                    )
+                    values[_AFTER_HEAD + step] = mark_at(marks, runs[head, STOP] + step, low, high)
                 score = 0.0
                 for place in range(count):
                     feature = side * _SIDE_SIZE + min(place, _BETWEEN) * MARK_COUNT + values[place]

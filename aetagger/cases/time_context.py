@@ -3,7 +3,7 @@
 import numpy as np
 
 from aetagger.cases import word_marks as marked
-from aetagger.cases.pairs import DATE, mark_at
+from aetagger.cases.pairs import DATE, mark_at, marks_in
 from aetagger.cases.scene import DENIED, FIRST, ROLE, SENTENCE, STANDING, STOP, TEXT
 from aetagger.cases.word_marks import set_of
 from aetagger.kernels import Bytes, Floats, Ints, kernel
@@ -23,30 +23,31 @@ _FOLLOWING_SENTENCES = 2
 _LEAST_SCORE = -0.5
 _ENDS = set_of(marked.ENDING, marked.RELIEF)
 _OTHER_MATTERS = _ENDS | set_of(
-    marked.EVENT, marked.ONSET, marked.EDGE, marked.REPORTING, marked.TIME
+    marked.EVENT, marked.ONSET, marked.REPORTING, marked.BUT, marked.BEFORE
 )
 _OPENS_CLAUSE = set_of(
     marked.COMMA, marked.BREAK, marked.EDGE, marked.CLOSER, marked.PERSON, marked.ONSET,
-    marked.EVENT, marked.HAD, marked.AND, marked.WHO, marked.COLON,
+    marked.EVENT, marked.HAD, marked.AND, marked.COLON,
 )  # fmt: skip
-_JOINS_CLAUSES = set_of(marked.AND, marked.BREAK, marked.THEN, marked.BUT, marked.BEFORE)
-_NOT_YET_EXPOSED = _OTHER_MATTERS | set_of(marked.AFTER, marked.BEFORE, marked.BUT, marked.TREATING)
-_LEAVES_OBJECT = _ENDS | set_of(marked.COMMA, marked.BREAK, marked.EDGE, marked.EVENT, marked.ONSET)
+_OPENS_DATED = set_of(marked.BREAK, marked.WHO, marked.COMMA)  # "who on 3 May was vaccinated"
+_LISTS_DATES = set_of(marked.COMMA, marked.AND, marked.ON)
+_FOLLOWS_DATES = _LISTS_DATES | set_of(marked.TIME, marked.BREAK)
+# What parts a time from an exposure before it, an exposure after it, or the object of its "after".
+_NOT_AFTER_EXPOSURE = _OTHER_MATTERS | set_of(marked.AND, marked.BREAK, marked.THEN)
+_NOT_BEFORE_EXPOSURE = _OTHER_MATTERS | set_of(marked.AFTER, marked.TREATING, marked.BREAK)
+_LEAVES_OBJECT = _ENDS | set_of(marked.COMMA, marked.BREAK, marked.EVENT, marked.ONSET)
 
 
 @kernel
 def _reaches_exposure(
-    marks: Bytes, exposures: Bytes, start: int, end: int, low: int, high: int, stops: int
+    marks: Bytes, exposures: Bytes, start: int, end: int, low: int, stops: int
 ) -> bool:
     """Walk from `start` towards `end`, and say whether an exposure comes before any of `stops`."""
     for token in range(start, end, 1 if end > start else -1):
-        if stops >> mark_at(marks, token, low, high) & 1:
+        if stops >> marks[token] & 1:
             return False
         if exposures[token]:
-            for before in range(token - 3, token):  # "stopped X", "allergic reaction before X"
-                if _ENDS >> mark_at(marks, before, low, high) & 1:
-                    return False
-            return True
+            return not marks_in(marks, max(token - 3, low), token) & _ENDS  # "stopped X"
     return False
 
 
@@ -63,19 +64,36 @@ def read_contexts(
             continue
         low, high = sentences[sentence], sentences[sentence + 1]
         if times[row, ROLE] == DATE:
-            back, onward = first - 1 - _REACH, stop + _REACH
-            opens = first - low <= 2 or mark_at(marks, first - 2, low, high) == marked.BREAK
-            if _reaches_exposure(
-                marks, exposures, first - 1, back, low, high, _OTHER_MATTERS | _JOINS_CLAUSES
-            ) or (
-                opens
-                and _reaches_exposure(marks, exposures, stop, onward, low, high, _NOT_YET_EXPOSED)
+            back, onward = max(first - _REACH, low), min(stop + _REACH, high)
+            if previous >= 0:
+                back = max(back, times[previous, STOP])
+            for later in range(row + 1, min(row + 3, len(times))):
+                if times[later, ROLE] != marked.PLAIN:
+                    onward = min(onward, times[later, FIRST])
+            # "on 3 May, 4 June and 5 July.", but not "on 3 May and on 4 May, she had a rash"
+            listed = (
+                previous >= 0
+                and flags[previous] & DATES_EXPOSURE
+                and back == times[previous, STOP]
+                and not marks_in(marks, back, first) & ~_LISTS_DATES
+                and not marks_in(marks, stop, min(stop + 2, high)) & ~_FOLLOWS_DATES
+            )
+            # "On the morning of 3 May", but not "Report received on 3 May"
+            opens = first - low <= 4 and not marks_in(marks, low, first) & _OTHER_MATTERS
+            opens |= first - low >= 2 and _OPENS_DATED >> marks[first - 2] & 1 == 1
+            if (
+                _reaches_exposure(marks, exposures, first - 1, back - 1, low, _NOT_AFTER_EXPOSURE)
+                or (
+                    opens
+                    and _reaches_exposure(marks, exposures, stop, onward, low, _NOT_BEFORE_EXPOSURE)
+                )
+                or listed
             ):
                 flags[row] |= DATES_EXPOSURE
         elif _OPENS_CLAUSE >> mark_at(marks, stop, low, high) & 1:
             flags[row] |= NAMES_NOTHING
         elif _reaches_exposure(
-            marks, exposures, stop, stop + _OBJECT_REACH, low, high, _LEAVES_OBJECT
+            marks, exposures, stop, min(stop + _OBJECT_REACH, high), low, _LEAVES_OBJECT
         ):
             flags[row] |= NAMES_EXPOSURE
 

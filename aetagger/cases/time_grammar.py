@@ -143,6 +143,7 @@ PATTERNS = {
             for direction in (
                 "later|afterwards|afterward|thereafter|ago|earlier|previously|before|prior|AFTER",
                 f",? AFTER|before|from {_THE_EXPOSURE}",
+                "after that|this",
                 f"prior to {_THE_EXPOSURE}",
             )
         ),
@@ -164,6 +165,8 @@ PATTERNS = {
         "the DAYTIME after|before",
         "later? that DAYTIME",
         "later in the DAYTIME",
+        "~by the? afternoon|evening|night",
+        f"day|morning|am AFTER {_THE_EXPOSURE}",
         "next|following week|month|year",
         "immediately|immed|instantly|overnight",
         "right away",
@@ -173,7 +176,7 @@ PATTERNS = {
     "floating": [
         "today|yesterday|tonight|tomorrow|WEEKDAY",
         "last night|week|month|year",
-        "this morning|afternoon|evening",
+        "this morning|afternoon|evening|am",
         "day N",
     ],
     "duration": [

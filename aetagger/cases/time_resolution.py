@@ -1,5 +1,6 @@
 """Resolves the time expressions of one report against its start date and against each other."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import lru_cache
@@ -14,9 +15,8 @@ from aetagger.cases.time_context import (
     NAMES_NOTHING,
     RESTATES,
 )
-from aetagger.cases.time_values import DateOrder, Expression, Readings, calendar_day
+from aetagger.cases.time_values import Anchor, DateOrder, Expression, Readings, calendar_day
 from aetagger.document import Time
-from aetagger.errors import InputError
 
 _LAST_DAY = date.max.toordinal()
 # A date with no year lies in the twelve months that begin this many days before the start.
@@ -39,8 +39,10 @@ def resolve(
             order = _order(expressions, meta.get("date_order"), start)
             break
     start = start or _stated_start(expressions, flags, order)
-    # Where the story stands, on the calendar and from the start, and the last full date in it.
-    day = days = latest = None
+    # Where the story stands, on the calendar and from the start, then the last full date
+    # in it and the dose that it has just dated.
+    day = days = latest = dose = None
+    last_anchor: Anchor = "previous"
     for index, expression in enumerate(expressions):
         if expression.kind == "date":
             day = expression.day
@@ -48,22 +50,24 @@ def resolve(
                 day := _settle(expression.readings, order, start or latest)
             ):
                 times[index].value = _iso(day)
-            latest = day or latest
+            latest, last_anchor = day or latest, "previous"
+            dose = max(day, dose or day) if day and flags[index] & DATES_EXPOSURE else None
             times[index].days = days = day - start if day and start else None
         elif expression.kind == "relative":
             anchor, shift, flag = expression.anchor, expression.days, flags[index]
             if anchor == "named" and flag & (NAMES_EXPOSURE | NAMES_NOTHING):
-                anchor = "exposure" if flag & NAMES_EXPOSURE else "previous"
-            if shift is None:
-                day = days = None
-            elif anchor == "exposure":
-                day, days = start and start + shift, shift
-            elif flag & RESTATES:
-                pass
+                # A bare "9 days after" counts from whatever the offset before it did.
+                anchor = "exposure" if flag & NAMES_EXPOSURE else last_anchor
+            last_anchor = "exposure" if anchor == "exposure" else "previous"
+            if flag & RESTATES and (day or anchor == "previous"):
+                anchor, shift = "previous", 0
             elif anchor == "previous" and flag & FOLLOWS_EXPOSURE:
-                # "Had X two days earlier" dates the exposure from an unknown day.
-                day, days = (start and start + shift, shift) if shift >= 0 else (None, None)
-            elif anchor == "previous" and flag & FOLLOWS_TIME:
+                # "Had X two days earlier" dates the exposure itself, from an unknown day.
+                anchor = "exposure" if shift is not None and shift >= 0 else None
+            if shift is not None and anchor == "exposure":
+                day = (dose or start or 0) + shift if dose or start else None
+                days = day - start if day and start else shift
+            elif shift is not None and anchor == "previous" and flag & FOLLOWS_TIME:
                 day, days = day and day + shift, None if days is None else days + shift
             else:
                 day = days = None
@@ -122,8 +126,11 @@ def _iso(day: int) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _ordinal(start_date: str) -> int:
+def _ordinal(start_date: str) -> int | None:
     try:
         return date.fromisoformat(start_date[:10]).toordinal()
     except ValueError:
-        raise InputError("meta['start_date'] must be a date such as 2021-01-31") from None
+        logging.getLogger(__name__).warning(
+            "A start_date is not a whole date such as 2021-01-31, so it is not used."
+        )
+        return None

@@ -33,7 +33,7 @@ _WORDS = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W\d]+|/")
 _DOTTED_DATE = re.compile(r"[0-9]{1,2}\.[0-9]{1,2}\.([0-9]{2}){1,2}|[0-9]{4}\.[0-9]{2}\.[0-9]{2}")
 # Cutting here leaves the amount alone, which many expressions share.
 _DIRECTION = re.compile(" (?:after|post|later|following|p ?/)")
-_DAY_AFTER = re.compile(r"the\s+(day|morning|am)\s+(aft|p|following)")
+_DAY_AFTER = re.compile(r"(the\s+)?(day|morning|am)\s+(aft|p|following)")
 _LEAP_YEAR = 2000
 # A wider range or bound, in days, does not say on which day something happened.
 _WIDEST_RANGE, _WIDEST_BOUND = 3, 7

@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import closing
+from dataclasses import replace
 from itertools import groupby, islice
 from statistics import median
 from typing import NamedTuple, get_args
@@ -55,11 +56,21 @@ class Summary(NamedTuple):
 
     @property
     def tables(self) -> list[Table]:
-        """The events, and the gaps if there are any."""
-        return [self.events, *(table for table in self[1:] if table.rows)]
+        """A narrow table of events for each drug, for people to read, then the gaps if any."""
+        header, note = self.events.header[3:], self.events.note
+        drugs = [
+            Table(_heading(*drug), header, [row[3:] for row in rows])
+            for drug, rows in groupby(self.events.rows, key=lambda row: row[:3])
+        ]
+        last = replace(drugs.pop(), note=note) if drugs else self.events
+        return [*drugs, last, *(table for table in self[1:] if table.rows)]
 
     def __str__(self) -> str:
         return render_tables(self.tables)
+
+
+def _heading(drug: Cell, code: Cell, reports: Cell) -> str:
+    return f"{drug}{f' ({code})' if code else ''}. Reports with an event: {reports:,}"
 
 
 def summarize(
@@ -101,7 +112,7 @@ def _record(
     document.check(position)
     report = document.id or position
     id = document.id or f"#{position + 1}"
-    tables = {
+    tables: dict[str, list[tuple[Cell, ...]]] = {
         "records": [(report, id, bool(document.meta.get("no_narrative")))],
         "pairs": [(report, *drug, *event, days) for drug, event, days in findings.pairs(document)],
         "compared": [
@@ -144,7 +155,9 @@ def _events(database: sqlite3.Connection, top: int | None, assertions: Collectio
     ]
     header = ["Drug", "Drug code", "Drug reports", "Event", "Event code", "Reports"]
     header += ["Median onset (days)", "With onset"]
-    return Table("Events that reports state for each drug", header, rows, " ".join(notes))
+    return Table(
+        "Events that reports state for each drug", header, rows, " ".join(filter(None, notes))
+    )
 
 
 def _whole(days: float | None) -> int | float | None:

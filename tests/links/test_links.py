@@ -26,6 +26,8 @@ def onsets(document):
         ("[R IV] [M A] for [U 7 days] and [R oral] [M B]", "IV>A;7 days>A;oral>B"),
         ("[M A] for [I gout], [M B] for [I pain] and [M C] for [I acne]", "gout>A;pain>B;acne>C"),
         ("On [M A] and [M B] for [I lymphoma].", "lymphoma>A;lymphoma>B"),
+        ("[M isoniazid] ([M INH]) [D 300 mg] was given", "300 mg>isoniazid"),
+        ("[M antibiotics] ([M ceftriaxone] [D 1 g]) were given", "1 g>ceftriaxone"),
         ("Started [M zorvalimab]. The dose was [D 10 mg].", "10 mg>zorvalimab"),
         ("[D 10 mg] [F daily] by [X pump]", ""),
     ],

@@ -57,7 +57,11 @@ def test_counts_are_by_report(reports):
     assert summary.events.rows[0][:4] == ["Aspirin", "D001241", 3, "Headache"]
     assert "Reports: 4. Follow-ups merged by ID: 1." in summary.events.note
     assert "6, of which uncoded: 1" in summary.events.note
-    assert summary.tables == [summary.events]
+    assert [table.title[:17] for table in summary.tables] == [
+        "Aspirin (D001241)",
+        "(no drug named). ",
+    ]
+    assert summary.events.note in str(summary)
 
 
 def test_other_assertions_and_top(reports):

@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aetagger.cases.time_grammar import LOOKALIKES, PATTERNS, word_sets
-from aetagger.errors import InputError
 
 START = "2021-01-03"
 
@@ -131,6 +130,9 @@ def test_relative_times(analyse, written, days):
         ("On 5 Jan 2021, two days later, it spread.", [2, 2]),
         ("She was admitted. It was serious. Two days later she went home.", [None]),
         ("Reported on 9 Feb 2021. She got the vaccine, and 2 days later fell ill.", [37, 2]),
+        ("Seen 4 days after the shot, and again 9 days after.", [4, 9]),
+        ("Seen 4 days after the shot, and 9 days after that.", [4, 13]),
+        ("Second dose on 3 Feb 2021. It began 2 days after the shot.", [31, 33]),
         ("It began 3 days after starting [M lamotrigine].", [3]),
     ],
 )
@@ -166,6 +168,9 @@ def test_an_ambiguous_date_needs_evidence(analyse, rest, meta, value):
         ("Pt recvd vax 3JAN21", 7),
         ("On 3 Jan 2021 she started [M lamotrigine]", 7),
         ("Had [V Shingrix] on 1 Nov 2020 and a second dose on 3 Jan 2021", 7),
+        ("A man who on 3 Jan 2021 at 9:30 am was vaccinated", 7),
+        ("Doses on 1 Nov 2020, 1 Dec 2020 and 3 Jan 2021", 7),
+        ("Vaccinated on 3 Jan 2021 and on 5 Jan 2021, she fell ill", 7),
         ("Report received on 3 Jan 2021 about a vaccine", None),
         ("She stopped [M lamotrigine] on 3 Jan 2021", None),
         ("Vaccinated in January 2021", None),
@@ -175,9 +180,10 @@ def test_the_text_may_state_the_start(analyse, opening, days):
     assert analyse(f"{opening}. Seen on 10 Jan 2021.").times[-1].days == days
 
 
-def test_a_bad_start_date_is_named(analyse):
-    with pytest.raises(InputError, match="start_date"):
-        analyse("Seen on 5 Jan 2021.", start_date="last spring")
+def test_a_bad_start_date_is_reported_and_costs_no_report(analyse, caplog):
+    [time] = analyse("Seen on 5 Jan 2021.", start_date="last spring").times
+    assert (time.value, time.days) == ("2021-01-05", None)
+    assert "start_date" in caplog.text
 
 
 @pytest.mark.parametrize(
