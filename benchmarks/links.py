@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aetagger.cases.links import RELATION_TYPES, link_spans
-from aetagger.cases.scene import FIRST, ROLE, SENTENCE, STOP, TEXT
+from aetagger.cases.runs import FIRST, ROLE, SENTENCE, STOP, TEXT
 from aetagger.cases.timeline import build_timeline, time_table
 from aetagger.cases.word_marks import DRUG, EVENT, PLAIN
 from aetagger.document import Time

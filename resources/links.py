@@ -14,7 +14,8 @@ from sklearn.linear_model import LogisticRegression
 from aetagger.bundle import Bundle
 from aetagger.cases.links import score_drugs
 from aetagger.cases.pairs import FEATURE_COUNT, LINKS_FILE, NOT_RECORDED
-from aetagger.cases.scene import FIRST, ROLE, STOP, Scene
+from aetagger.cases.runs import FIRST, ROLE, STOP
+from aetagger.cases.scene import Scene
 from aetagger.cases.timeline import score_times, time_table
 from aetagger.cases.word_marks import EVENT, INDICATION
 from aetagger.document import Document, Entity

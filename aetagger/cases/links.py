@@ -8,9 +8,20 @@ from itertools import pairwise
 import numpy as np
 
 from aetagger.cases import word_marks as marked
-from aetagger.cases.pairs import NOT_RECORDED, UNLINKABLE, marks_in, score_pairs, shipped_weights
-from aetagger.cases.scene import ACTUAL, DENIED, FIRST, ROLE, SENTENCE, STANDING, STOP, TEXT, Scene
-from aetagger.cases.suspects import CLEARED, REMEDY, SUSPECT, judge_drugs
+from aetagger.cases.pairs import NOT_RECORDED, UNLINKABLE, score_pairs, shipped_weights
+from aetagger.cases.runs import (
+    ACTUAL,
+    DENIED,
+    FIRST,
+    ROLE,
+    SENTENCE,
+    STANDING,
+    STOP,
+    TEXT,
+    marks_in,
+)
+from aetagger.cases.scene import Scene
+from aetagger.cases.suspects import CLEARED, REMEDY, SUSPECT
 from aetagger.cases.word_marks import ATTRIBUTES, DRUG, EVENT, INDICATION, set_of
 from aetagger.document import Relation, RelationType
 from aetagger.kernels import Bytes, Floats, Ints, kernel
@@ -43,11 +54,11 @@ def score_drugs(scene: Scene, weights: Floats, record: Ints = NOT_RECORDED) -> t
 
 def link_spans(scene: Scene) -> list[list[Relation]]:
     """Return each text's relations, as indexes into its own spans."""
-    batch, mentions = scene.batch, scene.mentions
-    verdicts = judge_drugs(scene.marks, scene.exposures, batch.sentence_bounds, mentions)
     scored = score_drugs(scene, shipped_weights()["drugs"])
-    bounds = np.zeros(len(batch.texts) + 1, np.int32)
-    roles, heads, tails = _choose(scene.marks, mentions, verdicts, *scored, bounds).tolist()
+    bounds = np.zeros(len(scene.batch.texts) + 1, np.int32)
+    roles, heads, tails = _choose(
+        scene.marks, scene.mentions, scene.verdicts, *scored, bounds
+    ).tolist()
     relations = list(map(Relation, map(RELATION_TYPES.__getitem__, roles), heads, tails))
     return [relations[start:stop] for start, stop in pairwise(bounds.tolist())]
 
@@ -94,7 +105,7 @@ def _choose(
     suspects = np.empty(_MOST_DRUGS, np.int32)
     chosen = np.empty(_MOST_DRUGS, np.int32)
     total = origin = suspect_count = run_start = 0
-    text = last_drug = -1
+    text = last_drug = last_sentence = -1
     for row in range(len(mentions)):
         role, sentence = mentions[row, ROLE], mentions[row, SENTENCE]
         opens_text = mentions[row, TEXT] != text
@@ -105,7 +116,7 @@ def _choose(
         if opens_text or mentions[row, FIRST] != mentions[row - 1, STOP]:
             run_start = row
         if role == DRUG:
-            last_drug = row
+            last_drug, last_sentence = row, sentence
         if role <= DRUG or mentions[row, STANDING] == DENIED:
             continue
 
@@ -140,8 +151,8 @@ def _choose(
             count = suspect_count if mentions[row, STANDING] == ACTUAL else 0
             for index in range(count):
                 chosen[index] = suspects[index]
-        elif best < 0 and last_drug >= 0 and sentence - mentions[last_drug, SENTENCE] <= 1:
-            chosen[0], count = last_drug, 1
+        elif best < 0 and last_drug >= 0 and sentence - last_sentence <= 1:
+            chosen[0], count, last_sentence = last_drug, 1, sentence  # a form has a line for each
         for index in range(count):
             links[0, total], links[1, total] = role, chosen[index] - origin
             links[2, total] = row - origin

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from aetagger.bundle import Bundle
-from aetagger.cases.scene import FIRST, ROLE, SENTENCE, STOP, TEXT
-from aetagger.cases.word_marks import ATTRIBUTES, BREAK, DRUG, EDGE, EVENT, INDICATION, MARK_COUNT
+from aetagger.cases.runs import FIRST, ROLE, SENTENCE, STOP, TEXT, mark_at
+from aetagger.cases.word_marks import ATTRIBUTES, BREAK, DRUG, EVENT, INDICATION, MARK_COUNT
 from aetagger.kernels import Bytes, Floats, Ints, kernel
 from aetagger.resources.loader import resource_path
 
@@ -38,21 +38,6 @@ NOT_RECORDED: Ints = np.empty((0, 2 * HEADS_PER_SIDE, MOST_FEATURES), np.int32)
 def shipped_weights() -> dict[str, Floats]:
     """Return the weights for `drugs` and for `times`, each of shape (roles, features)."""
     return Bundle.load(resource_path(LINKS_FILE)).arrays
-
-
-@kernel
-def mark_at(marks: Bytes, token: int, low: int, high: int) -> int:
-    """Return a token's mark, or EDGE if it lies outside the bounds."""
-    return marks[token] if low <= token < high else EDGE
-
-
-@kernel
-def marks_in(marks: Bytes, first: int, stop: int) -> int:
-    """Return the set of marks on a run of tokens."""
-    found = 0
-    for token in range(first, stop):
-        found |= 1 << marks[token]
-    return found
 
 
 @kernel

@@ -7,6 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.cases import word_marks as marked
+from aetagger.cases.runs import (
+    ACTUAL,
+    DENIED,
+    FIRST,
+    NO_EXPOSURE,
+    REMOTE,
+    ROLE,
+    SOME_EXPOSURE,
+    STOP,
+    VACCINATION,
+    tabulate_runs,
+)
+from aetagger.cases.suspects import judge_drugs
 from aetagger.cases.times import FoundTimes, classify_words, find_times
 from aetagger.cases.word_marks import DOSE, DRUG, PLAIN, SITE, TIME, VACCINE
 from aetagger.document import Assertion
@@ -14,13 +27,6 @@ from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.labels import DRUG_LABELS, EVENT_LABELS
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
-
-# The columns of a table of mentions or times. A time's ROLE is its kind.
-FIRST, STOP, ROLE, SENTENCE, TEXT, STANDING = range(6)
-# A mention's STANDING: it happened to this patient now, at another time or never.
-ACTUAL, REMOTE, DENIED = range(3)
-# What a token says of the product that the report is about.
-NO_EXPOSURE, SOME_EXPOSURE, VACCINATION = range(3)
 
 _STANDINGS = {
     None: ACTUAL,
@@ -41,10 +47,11 @@ _ROLES = {
 
 
 class Scene(NamedTuple):
-    """`mentions` has a row for each span; `marks` and `exposures` have an entry for each token."""
+    """`mentions` and `verdicts` follow the spans; `marks` and `exposures` follow the tokens."""
 
     batch: Batch
     mentions: Ints
+    verdicts: Bytes
     times: FoundTimes
     marks: Bytes
     exposures: Bytes
@@ -65,8 +72,9 @@ class Scene(NamedTuple):
             batch.document_bounds,
         )
         words = batch.get(classify_words)[1]
-        marks, exposures = _mark(words, batch.words.ids, mentions, times.first, times.stop)
-        return cls(batch, mentions, times, marks, exposures)
+        marks, exposures = _mark(words, mentions, times.first, times.stop)
+        verdicts = judge_drugs(marks, exposures, batch.words.ids, batch.sentence_bounds, mentions)
+        return cls(batch, mentions, verdicts, times, marks, exposures)
 
 
 @lru_cache(maxsize=64)
@@ -75,30 +83,7 @@ def _roles(labels: tuple[str, ...]) -> Bytes:
 
 
 @kernel
-def tabulate_runs(
-    first: Ints, stop: Ints, roles: Bytes, standings: Bytes, sentences: Ints, texts: Ints
-) -> Ints:
-    """Return a row for each run of tokens, given the bounds of the sentences and texts."""
-    table = np.empty((len(first), 6), np.int32)
-    sentence = text = 0
-    for row in range(len(first)):
-        while sentence + 2 < len(sentences) and sentences[sentence + 1] <= first[row]:
-            sentence += 1
-        while text + 2 < len(texts) and texts[text + 1] <= first[row]:
-            text += 1
-        table[row, FIRST], table[row, STOP], table[row, ROLE] = first[row], stop[row], roles[row]
-        table[row, SENTENCE], table[row, TEXT], table[row, STANDING] = (
-            sentence,
-            text,
-            standings[row],
-        )
-    return table
-
-
-@kernel
-def _mark(
-    words: Bytes, word_ids: Ints, mentions: Ints, time_first: Ints, time_stop: Ints
-) -> tuple[Bytes, Bytes]:
+def _mark(words: Bytes, mentions: Ints, time_first: Ints, time_stop: Ints) -> tuple[Bytes, Bytes]:
     """Return each token's mark and exposure, and give vaccines the role of other drugs."""
     marks = np.empty(len(words), np.uint8)
     exposures = np.empty(len(words), np.uint8)
@@ -109,8 +94,8 @@ def _mark(
             exposures[token - 1] = NO_EXPOSURE
     for time in range(len(time_first)):
         for token in range(time_first[time], time_stop[time]):
-            marks[token] = TIME
-    text = first_drug = -1
+            if marks[token] != marked.BEFORE:
+                marks[token] = TIME
     for row in range(len(mentions)):
         first, role, exposure = mentions[row, FIRST], mentions[row, ROLE], NO_EXPOSURE
         if role == VACCINE:
@@ -118,11 +103,6 @@ def _mark(
             mentions[row, ROLE] = DRUG
         if role == PLAIN or first == mentions[row, STOP]:
             continue
-        # Any other drug may be a remedy, so only the first one named stands for the exposure.
-        if role == DRUG and mentions[row, TEXT] != text:
-            text, first_drug = mentions[row, TEXT], word_ids[first]
-        if role == DRUG and word_ids[first] == first_drug:
-            exposure = max(exposure, SOME_EXPOSURE)
         for token in range(first, mentions[row, STOP]):
             marks[token] = role
             exposures[token] = max(exposure, exposures[token]) if role == DRUG else NO_EXPOSURE

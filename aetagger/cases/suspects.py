@@ -3,17 +3,18 @@
 import numpy as np
 
 from aetagger.cases import word_marks as marked
-from aetagger.cases.pairs import mark_at
-from aetagger.cases.scene import (
+from aetagger.cases.runs import (
     ACTUAL,
     DENIED,
     FIRST,
     ROLE,
     SENTENCE,
+    SOME_EXPOSURE,
     STANDING,
     STOP,
     TEXT,
     VACCINATION,
+    mark_at,
 )
 from aetagger.cases.word_marks import set_of
 from aetagger.kernels import Bytes, Ints, kernel
@@ -76,7 +77,8 @@ def _judge(
         return REMEDY if had_event and nearest & _PROVIDING else SUSPECT
     if treats or (nearest == 1 << marked.ALONGSIDE and not after >> marked.ONSET & 1):
         return CLEARED
-    if not had_event:
+    # "Rash. She started X 12 days ago" goes back to what came first.
+    if not had_event or (after >> marked.BEFORE & 1 and not had_suspect):
         return SUSPECT
     if nearest & _BLAMING or (not nearest and before == 1 << marked.ON):
         relieved = before & (1 << marked.RELIEF | 1 << marked.ENDING)
@@ -88,9 +90,17 @@ def _judge(
 
 
 @kernel
-def judge_drugs(marks: Bytes, exposures: Bytes, sentences: Ints, mentions: Ints) -> Bytes:
-    """Return a verdict for each mention. All but drugs are CLEARED."""
+def judge_drugs(
+    marks: Bytes, exposures: Bytes, word_ids: Ints, sentences: Ints, mentions: Ints
+) -> Bytes:
+    """Return a verdict for each mention. All but drugs are CLEARED.
+
+    The tokens of suspects, wherever they are named again, are marked in `exposures`.
+    """
     verdicts = np.zeros(len(mentions), np.uint8)
+    suspect_in = np.zeros(
+        len(marks), np.int32
+    )  # for each word, the last text to suspect it, plus 1
     text = sentence = -1
     had_event = had_suspect = named_suspect = False
     for row in range(len(mentions)):
@@ -103,11 +113,21 @@ def judge_drugs(marks: Bytes, exposures: Bytes, sentences: Ints, mentions: Ints)
             had_event = True
         if mention[ROLE] != marked.DRUG or mention[STANDING] == DENIED:
             continue
+        if mention[FIRST] == mention[STOP]:  # a labelled span over no token
+            continue
         low, high = sentences[mention[SENTENCE]], sentences[mention[SENTENCE] + 1]
         verdict = _judge(marks, mention, low, high, bool(had_event), bool(had_suspect))
         for token in range(mention[FIRST], mention[STOP]):
             if exposures[token] == VACCINATION:
                 verdict = SUSPECT
-        verdicts[row] = verdict if mention[STANDING] == ACTUAL else min(verdict, POSSIBLE)
-        named_suspect |= verdicts[row] == SUSPECT
+        if mention[STANDING] != ACTUAL:
+            verdict = min(verdict, POSSIBLE)
+        word = word_ids[mention[FIRST]]
+        if verdict == SUSPECT:
+            named_suspect, suspect_in[word] = True, text + 1
+        if suspect_in[word] == text + 1:
+            verdict = max(verdict, POSSIBLE)
+            for token in range(mention[FIRST], mention[STOP]):
+                exposures[token] = max(exposures[token], SOME_EXPOSURE)
+        verdicts[row] = verdict
     return verdicts

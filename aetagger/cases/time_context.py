@@ -3,19 +3,30 @@
 import numpy as np
 
 from aetagger.cases import word_marks as marked
-from aetagger.cases.pairs import DATE, mark_at, marks_in
-from aetagger.cases.scene import DENIED, FIRST, ROLE, SENTENCE, STANDING, STOP, TEXT
+from aetagger.cases.pairs import DATE
+from aetagger.cases.runs import (
+    DENIED,
+    FIRST,
+    ROLE,
+    SENTENCE,
+    STANDING,
+    STOP,
+    TEXT,
+    mark_at,
+    marks_in,
+)
 from aetagger.cases.word_marks import set_of
 from aetagger.kernels import Bytes, Floats, Ints, kernel
 
 (
     DATES_EXPOSURE,  # "vaccinated on 3 May", "On 3 May she started X"
+    DATES_REPORT,  # "Information was received from a nurse on 3 May"
     NAMES_EXPOSURE,  # "2 days after" goes on "her second dose"
     NAMES_NOTHING,  # "2 days after" goes on ", she had a rash"
     FOLLOWS_EXPOSURE,  # the story has reached the exposure, and no time since
     FOLLOWS_TIME,  # the time before is close enough to count from
     RESTATES,  # "On 5 May, two days later," names one day twice
-) = (1 << bit for bit in range(6))
+) = (1 << bit for bit in range(7))
 
 _REACH, _OBJECT_REACH = 14, 7
 _FOLLOWING_SENTENCES = 2
@@ -25,6 +36,7 @@ _ENDS = set_of(marked.ENDING, marked.RELIEF)
 _OTHER_MATTERS = _ENDS | set_of(
     marked.EVENT, marked.ONSET, marked.REPORTING, marked.BUT, marked.BEFORE
 )
+_REPORTS = set_of(marked.REPORTING)
 _OPENS_CLAUSE = set_of(
     marked.COMMA, marked.BREAK, marked.EDGE, marked.CLOSER, marked.PERSON, marked.ONSET,
     marked.EVENT, marked.HAD, marked.AND, marked.COLON,
@@ -90,6 +102,8 @@ def read_contexts(
                 or listed
             ):
                 flags[row] |= DATES_EXPOSURE
+            elif marks_in(marks, max(first - 2 * _REACH, low), first) & _OTHER_MATTERS == _REPORTS:
+                flags[row] |= DATES_REPORT
         elif _OPENS_CLAUSE >> mark_at(marks, stop, low, high) & 1:
             flags[row] |= NAMES_NOTHING
         elif _reaches_exposure(
@@ -129,6 +143,8 @@ def choose_times(
             if scores[row, column] > best:
                 time, best = candidates[row, column], scores[row, column]
         if time < 0:
+            continue
+        if flags[time] & DATES_REPORT and times[time, SENTENCE] < mentions[row, SENTENCE]:
             continue
         # "Vaccinated on 3 May and had a rash" does not say when the rash began.
         began = mentions[row, STANDING] != DENIED and not flags[time] & DATES_EXPOSURE

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from aetagger.cases.pairs import DATE, NOT_RECORDED, RELATIVE_TIME, score_pairs, shipped_weights
-from aetagger.cases.scene import TEXT, Scene, tabulate_runs
+from aetagger.cases.runs import TEXT, tabulate_runs
+from aetagger.cases.scene import Scene
 from aetagger.cases.time_context import choose_times, read_contexts
 from aetagger.cases.time_resolution import resolve
 from aetagger.cases.word_marks import PLAIN

@@ -28,6 +28,7 @@ def onsets(document):
         ("On [M A] and [M B] for [I lymphoma].", "lymphoma>A;lymphoma>B"),
         ("[M isoniazid] ([M INH]) [D 300 mg] was given", "300 mg>isoniazid"),
         ("[M antibiotics] ([M ceftriaxone] [D 1 g]) were given", "1 g>ceftriaxone"),
+        ("Drug: [M A]\nDose: [D 5 mg]\nRoute: [R oral]\nFor: [I gout]", "5 mg>A;oral>A;gout>A"),
         ("Started [M zorvalimab]. The dose was [D 10 mg].", "10 mg>zorvalimab"),
         ("[D 10 mg] [F daily] by [X pump]", ""),
     ],
@@ -53,6 +54,7 @@ def test_attributes(analyse, text, wanted):
         ("Took [M Keflex]. Had [E hives] and was treated with [M Benadryl].", "hives>Keflex"),
         ("Got [V Td]. Took [M Tylenol] for [E fever].", "fever>Td"),
         ("Got [V Td]. [E Headache] resolved with [M ibuprofen].", "Headache>Td"),
+        ("Seen for [E rash]. She started [M Lamictal] 12 days ago.", "rash>Lamictal"),
         ("[E Hives] appeared. [M Benadryl] was given.", ""),
         ("[E Shock] set in. [M Epinephrine] was given. She had received [M Ancef].", "Shock>Ancef"),
         (
@@ -81,6 +83,7 @@ def test_events(analyse, text, wanted):
         ("On 7 Jan 2021 she had a [E rash] but no [E fever].", [4, None]),
         ("The [E rash] resolved on 7 Jan 2021.", [None]),
         ("On 7 Jan 2021 the [E rash] had cleared.", [None]),
+        ("Information was received on 8 Jan 2021. She experienced a [E rash].", [None]),
         ("[E Rash] for 3 days.", [None]),
         ("[E Rash] in January 2021.", [None]),
         ("[E Rash] on 7 Dec 2020.", [None]),

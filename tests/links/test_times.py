@@ -171,6 +171,8 @@ def test_an_ambiguous_date_needs_evidence(analyse, rest, meta, value):
         ("A man who on 3 Jan 2021 at 9:30 am was vaccinated", 7),
         ("Doses on 1 Nov 2020, 1 Dec 2020 and 3 Jan 2021", 7),
         ("Vaccinated on 3 Jan 2021 and on 5 Jan 2021, she fell ill", 7),
+        ("Concomitant: [M aspirin]. On 3 Jan 2021 he started [M Brilinta]", 7),
+        ("[E Rash] in a man who took [M Keflex]. On 3 Jan 2021 he received [M Keflex]", 7),
         ("Report received on 3 Jan 2021 about a vaccine", None),
         ("She stopped [M lamotrigine] on 3 Jan 2021", None),
         ("Vaccinated in January 2021", None),
