@@ -84,6 +84,17 @@ def test_a_model_needs_no_encoder_folder_and_names_no_path_or_code(encoder, trai
     assert np.array_equal(restored.tag_probabilities(batch), model.tag_probabilities(batch))
 
 
+def test_a_folder_in_the_older_layout_opens(encoder, splitter, torch, tmp_path):
+    network, tokenizer = open_encoder(encoder)
+    shutil.copy(encoder / "config.json", tmp_path)
+    torch.save(network.state_dict(), tmp_path / "pytorch_model.bin")
+    pieces = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer))))
+    (tmp_path / "vocab.txt").write_text("\n".join(pieces))
+    words = Batch(["She took zinc."]).words
+    older = splitter_of(open_encoder(tmp_path)[1])
+    assert older.split(words)[0].tolist() == splitter.split(words)[0].tolist()
+
+
 @pytest.mark.parametrize("missing", ["*", "config.json", "model.safetensors", "tokenizer*"])
 def test_an_incomplete_encoder_folder_is_refused(encoder, training, tmp_path, missing):
     folder = shutil.copytree(encoder, tmp_path / "part", ignore=shutil.ignore_patterns(missing))
