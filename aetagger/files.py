@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,10 +36,3 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def check_distinct(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    """Raise InputError if writing `output` would destroy one of the inputs."""
-    for source in inputs:
-        if Path(output).is_file() and Path(source).is_file() and Path(output).samefile(source):
-            raise InputError(f"{output} is also an input; choose another output")

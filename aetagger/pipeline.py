@@ -8,6 +8,10 @@ from typing import Any
 
 from aetagger.analysis.cues import Cues
 from aetagger.cases.assertion import assert_spans
+from aetagger.cases.coding import Coder
+from aetagger.cases.links import link_spans
+from aetagger.cases.scene import Scene
+from aetagger.cases.timeline import build_timeline
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike
@@ -34,7 +38,7 @@ class Pipeline:
     saved: SavedModel
     min_score: float = 0.0
     steps: Collection[str] = STEPS
-    terminology: Any = None
+    terminology: Coder | None = None
     cues: Cues | None = None
 
     def __post_init__(self) -> None:
@@ -74,15 +78,26 @@ class Pipeline:
         if self.min_score:
             spans = spans.select(spans.scores >= self.min_score)
         entities = to_entities(batch, spans)
-        if "assertion" in self.steps:
-            found = assert_spans(batch, spans, cues=self.cues)
-            for entity, assertion, cue in zip(entities, *found, strict=True):
-                entity.assertion, entity.cue = assertion, cue
-        results = []
-        for source, own in zip(documents, document_slices(batch, spans.first), strict=True):
-            result = Document(source.text, [], source.id, dict(source.meta), source.group)
+        results = [Document(one.text, [], one.id, dict(one.meta), one.group) for one in documents]
+        for result, own in zip(results, document_slices(batch, spans.first), strict=True):
             result.entities = entities[own]
-            results.append(result)
+
+        assertions = None
+        if "assertion" in self.steps:
+            assertions, cues = assert_spans(batch, spans, cues=self.cues)
+            for entity, assertion, cue in zip(entities, assertions, cues, strict=True):
+                entity.assertion, entity.cue = assertion, cue
+        if "links" in self.steps or "timeline" in self.steps:
+            scene = Scene.of(batch, spans, assertions)
+        if "links" in self.steps:
+            for result, relations in zip(results, link_spans(scene), strict=True):
+                result.relations = relations
+        if "timeline" in self.steps:
+            timelines = build_timeline(scene, entities, [result.meta for result in results])
+            for result, times in zip(results, timelines, strict=True):
+                result.times = times
+        if "coding" in self.steps:
+            (self.terminology or Coder.load()).code_documents(results)
         return results
 
 

@@ -15,7 +15,7 @@ from resources.unlabelled import literature, narratives
 
 ENCODERS = {
     "small": ("sentence-transformers/all-MiniLM-L12-v2", 13_000, 160, 4e-4),
-    "base": ("FacebookAI/roberta-base", 3_600, 256, 2.5e-4),
+    "base": ("FacebookAI/roberta-base", 1_800, 256, 2.5e-4),
 }
 
 

@@ -83,8 +83,8 @@ def _maccrobat(document: Document) -> Iterator[Entity]:
         "Medication": "Medication",
         "Administration": "Route",
         "Therapeutic_procedure": "Treatment|Medication",
-        "Sign_symptom": CONDITION + "|O",
-        "Disease_disorder": CONDITION + "|O",
+        "Sign_symptom": CONDITION,
+        "Disease_disorder": CONDITION,
         "History": "OSSD|Medication|O",
         "Family_history": "OSSD|O",
         # These are part of a condition under the guideline, and spans of their own here.

@@ -41,6 +41,7 @@ class Recipe:
     corpus: Callable[[], Documents]
     lessons: Callable[[Documents], Documents]
     epochs: int
+    batch_size: int
     drop_lone_times: bool = False
 
 
@@ -81,9 +82,11 @@ def _faers_lessons(corpus: Documents) -> Documents:
 
 _FIRST_RECENT_REPORT = 800_000
 RECIPES = {
-    "vaers-gbs": Recipe(lambda: _both_splits("vaers_gbs"), _like("vaers_gbs", 260_000), 15, True),
-    "vaers": Recipe(lambda: _both_splits("vaers_fda"), _like("vaers_fda", 260_000), 12),
-    "faers": Recipe(_faers_corpus, _faers_lessons, 8),
+    "vaers-gbs": Recipe(
+        lambda: _both_splits("vaers_gbs"), _like("vaers_gbs", 260_000), 15, 16, True
+    ),
+    "vaers": Recipe(lambda: _both_splits("vaers_fda"), _like("vaers_fda", 260_000), 14, 32),
+    "faers": Recipe(_faers_corpus, _faers_lessons, 8, 32),
 }
 
 
@@ -114,7 +117,9 @@ def main(name: str, work: Path, encoders: list[str], seeds: int, jobs: int, unti
 
     def taught_by_average() -> Documents:
         teachers = [
-            TransformerTagger(encoder=encoder, seed=seed, epochs=recipe.epochs)
+            TransformerTagger(
+                encoder=encoder, seed=seed, epochs=recipe.epochs, batch_size=recipe.batch_size
+            )
             for encoder in encoders
             for seed in range(seeds)
         ]

@@ -11,6 +11,7 @@ import click
 
 from aetagger.analysis.cues import Cues
 from aetagger.errors import InputError
+from aetagger.formats.terminologies import read_terminology
 from aetagger.linear.groups import FeatureGroup
 from aetagger.pipeline import STEPS, Pipeline
 from aetagger.resources.loader import DEFAULT_MODEL, SHIPPED_MODELS
@@ -99,7 +100,7 @@ def pipeline_options(command: Command) -> Command:
             backend=backend,
             min_score=min_score,
             steps=[step for step in STEPS if step not in skip],
-            terminology=terminology,
+            terminology=read_terminology(terminology) if terminology else None,
             cues=Cues.load(cues),
         )
         return command(pipeline=pipeline, model=model, **others)

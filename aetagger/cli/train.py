@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 import aetagger
+from aetagger.cli.file_options import refuse_overwriting
 from aetagger.cli.options import backend_option, cues_option, plugin_option
 from aetagger.errors import InputError
-from aetagger.files import check_distinct, check_writable
+from aetagger.files import check_writable
 from aetagger.formats.reading import read_corpus
 from aetagger.linear.groups import FeatureGroup
 from aetagger.taggers.base import Tagger
@@ -58,7 +59,7 @@ def command(
 ) -> None:
     """Train a tagger on labelled reports, and save it as one file."""
     check_writable(output)
-    check_distinct(output, [*corpus, validation or ""])
+    refuse_overwriting([*corpus, *filter(None, [validation])], output)
     parameters = {"backend": backend, "cues": cues}
     chosen: dict[str, Any] = {name: value for name, value in parameters.items() if value}
     if features or groups:

@@ -15,6 +15,7 @@ from aetagger.document import Document, Entity
 from aetagger.errors import InputError, ModelError
 from aetagger.evaluation.scores import score_documents
 from aetagger.files import PathLike
+from aetagger.formats.terminologies import read_terminology
 from aetagger.linear.groups import FeatureGroup
 from aetagger.models.base import Model, Supplied
 from aetagger.models.saved import SavedModel
@@ -101,7 +102,8 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         """Return the pipeline that this tagger runs, whose `stream` takes input of any size."""
         sources = self.terminology, self.cues
         if getattr(self, "_opened", (None,))[0] != sources:
-            self._opened = sources, (self.terminology, Cues.load(self.cues))
+            coder = None if self.terminology is None else read_terminology(self.terminology)
+            self._opened = sources, (coder, Cues.load(self.cues))
         return Pipeline(self._saved(), self.min_score, self.steps, *self._opened[1])
 
     def save(self, path: PathLike) -> None:

@@ -48,4 +48,10 @@ def allowed_tags(batch: Batch, documents: Sequence[Document], labels: tuple[str,
     for row, document in zip(open_tags, documents, strict=True):
         looked_for = labels if document.annotated_labels is None else document.annotated_labels
         row[1:] = np.repeat([label not in looked_for for label in labels], 2)
-    return np.where((tags == 0)[:, None], open_tags[batch.document_ids], choices[tags])
+    allowed = np.where((tags == 0)[:, None], open_tags[batch.document_ids], choices[tags])
+
+    # An entity of uncertain label may have begun earlier, on tokens that are open to it.
+    is_choice = np.array([False, *("|" in label for label in written for _ in "BI")])[tags]
+    may_hold = allowed[:-1, 1::2] | allowed[:-1, 2::2]
+    allowed[1:, 2::2] |= allowed[1:, 1::2] & may_hold & is_choice[1:, None]
+    return allowed
