@@ -89,6 +89,21 @@ def test_gaps(report):
     assert ("Hepatitis B Vaccines", "Nausea") in counts(summary)
 
 
+def test_vaers_vaccine_names_are_coded(report):
+    names = [
+        "POLIO VIRUS, ORAL (NO BRAND NAME)",
+        "POLIO VIRUS, INACT. (IPOL)",
+        "TD ADSORBED (OTHER)",
+    ]
+    assert {
+        drug for drug, _ in counts(summarize([report("1", "[E Rash]", coded_drugs=names)]))
+    } == {
+        "Poliovirus Vaccine, Oral",
+        "Poliovirus Vaccine, Inactivated",
+        "Diphtheria-Tetanus Vaccine",
+    }
+
+
 def test_a_follow_up_can_close_a_gap(report):
     first = report("7", "Had [E nausea].", coded_events=["Rash"])
     assert len(summarize([first]).gaps.rows) == 1
