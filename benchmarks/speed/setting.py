@@ -1,0 +1,53 @@
+"""What a run of the speed benchmark times, and on which reports."""
+
+import random
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from aetagger.document import Document
+from aetagger.formats.datasets import data_folder
+from aetagger.formats.reading import read_reports
+
+# Small, medium and large inputs, in reports. No report is in two of them.
+_SIZES = (100, 500, 4_000)
+_PUBLISHED = {"VAERS 2005": "vaers/2005VAERSData.zip", "VAERS 2021": "vaers/2021VAERSData.zip"}
+_TUNING = {"VAERS 2004": "vaers/2004VAERSData.zip", "COVID-19": "covid/narratives.csv"}
+
+
+@dataclass(frozen=True)
+class Setting:
+    model: str
+    tuning: bool
+    repeats: int
+    encoder: str | None
+    cache: Path
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """An older year of VAERS, then narratives of 2021."""
+        names = _TUNING if self.tuning else _PUBLISHED
+        return {title: data_folder() / "reports" / name for title, name in names.items()}
+
+    @property
+    def year(self) -> Path:
+        return next(iter(self.files.values()))
+
+    def mixed(self, count: int) -> list[Document]:
+        """Return `count` reports, drawn evenly from both files."""
+        return [one for path in self.files.values() for one in shuffled(path)[: count // 2]]
+
+
+@cache
+def shuffled(path: Path) -> list[Document]:
+    reports = list(read_reports(path))
+    random.Random(0).shuffle(reports)
+    return reports
+
+
+def by_size(path: Path) -> list[list[Document]]:
+    """Return the small, medium and large inputs from a file."""
+    starts = (sum(_SIZES[:place]) for place in range(len(_SIZES)))
+    return [
+        shuffled(path)[start : start + size] for start, size in zip(starts, _SIZES, strict=True)
+    ]
