@@ -6,11 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from aetagger.analysis.backends import Backend, load_backend
+from aetagger.analysis.backends import Backend
 from aetagger.analysis.found import Found
 from aetagger.bundle import Bundle
 from aetagger.document import Document
 from aetagger.errors import ModelError
+from aetagger.models.backend_record import record_backend, restore_backend
 from aetagger.models.base import Model, Supplied
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans, labels_of, to_spans
@@ -68,17 +69,22 @@ class DictionaryModel(Model):
         return Spans(firsts, stops, label_ids, np.array(scores, np.float32), self.labels)
 
     def to_bundle(self) -> Bundle:
-        settings = {"labels": self.labels, "types": self.types, "backend": self.backend.name}
-        return Bundle(self.kind, settings | {"identity": self.identity()})
+        settings = {
+            "labels": self.labels,
+            "types": self.types,
+            "backend": record_backend(self.backend),
+            "identity": self.identity(),
+        }
+        return Bundle(self.kind, settings)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
         settings = bundle.settings
-        backend = load_backend(supplied.backend or settings["backend"])
+        backend = restore_backend(settings["backend"], supplied.backend)
         model = cls(settings["labels"], settings["types"], backend)
         if model.identity() != settings["identity"]:
             raise ModelError(
                 f"the back end {backend.name} is not the one that it was trained with "
-                f"({settings['backend']}, as it was then): supply the original, or train again"
+                f"({settings['backend']!r}, as it was then): supply the original, or train again"
             )
         return model

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Self
 
-from aetagger.analysis.backends import load_backend
 from aetagger.analysis.cues import Cues
 from aetagger.bundle import Bundle
 from aetagger.features.catalogue import BUILT_IN
@@ -13,6 +12,7 @@ from aetagger.kernels import Floats
 from aetagger.linear.chain import Chain
 from aetagger.linear.groups import FeatureGroup, templates_of
 from aetagger.linear.scorer import Scorer
+from aetagger.models.backend_record import record_backend, restore_backend
 from aetagger.models.base import Model, Supplied
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
@@ -45,7 +45,7 @@ class LinearModel(Model):
         settings = {
             "labels": self.labels,
             "groups": self._records,
-            "backend": self.sources.backend.name,
+            "backend": record_backend(self.sources.backend),
             "cues": self.sources.cues.rows,
         }
         arrays = {"transitions": self.transitions}
@@ -54,7 +54,7 @@ class LinearModel(Model):
     @classmethod
     def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
         settings = bundle.settings
-        backend = load_backend(supplied.backend or settings["backend"])
+        backend = restore_backend(settings["backend"], supplied.backend)
         sources = Sources(backend, Cues(settings["cues"]))
         groups = restore_groups(settings["groups"], sources, supplied.groups)
         scorer = Scorer.from_bundle(bundle.parts[0], templates_of(groups))

@@ -121,8 +121,8 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
     ) -> Self:
         """Open a shipped model by name, or a file.
 
-        `groups` are the custom feature groups that it was trained with, `backend` says where its
-        back end now lies, and `options` are parameters such as `min_score`.
+        `groups` are the custom feature groups that it was trained with, `backend` names its back
+        end unless that is the embedded one, and `options` are parameters such as `min_score`.
         """
         saved = SavedModel.load(model, Supplied(groups, backend))
         if saved.tagger not in {ancestor.__name__ for ancestor in cls.__mro__}:

@@ -40,7 +40,7 @@ def test_a_misspelling_matches_but_a_sibling_does_not(index):
 @pytest.mark.parametrize("kind", [CRFTagger, DictionaryTagger, MetaMapTagger])
 def test_a_model_records_its_index(kind, index, corpus, tmp_path):
     kind(backend=f"umls:{index}").fit(corpus).save(tmp_path / "m.model")
-    tagger = pickle.loads(pickle.dumps(kind.load(tmp_path / "m.model")))
+    tagger = pickle.loads(pickle.dumps(kind.load(tmp_path / "m.model", backend=f"umls:{index}")))
     assert tagger.backend == f"umls:{index}"
     with ThreadPoolExecutor(2) as pool:
         for document in pool.map(tagger.tag, [TEXT] * 4):
@@ -57,6 +57,13 @@ def test_a_moved_index_is_accepted_and_another_refused(kind, index, other_index,
     assert kind.load(tmp_path / "m.model", backend=f"umls:{moved}").tag(TEXT) == tagger.tag(TEXT)
     with pytest.raises(ModelError, match="not the one that it was trained with"):
         kind.load(tmp_path / "m.model", backend=f"umls:{other_index}")
+
+
+def test_workers_reopen_the_index(index, corpus, monkeypatch):
+    monkeypatch.setattr("aetagger.pipeline._BATCH_REPORTS", 3)
+    tagger = DictionaryTagger(backend=f"umls:{index}", steps=()).fit(corpus)
+    serial = tagger.predict(corpus)
+    assert tagger.set_params(n_jobs=2).predict(corpus) == serial
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,7 @@ def test_quickumls_combines_with_a_pipeline(scispacy, index):
 def test_a_model_records_its_pipeline(kind, scispacy, linker, corpus, tmp_path):
     tagger = kind(backend=f"{scispacy},linker:{linker}").fit(corpus)
     tagger.save(tmp_path / "m.model")
-    tagged = kind.load(tmp_path / "m.model").predict(corpus)
+    tagged = kind.load(tmp_path / "m.model", backend=tagger.backend).predict(corpus)
     assert tagged == tagger.predict(corpus)
     assert "Medication" in {entity.label for entity in tagged[0].entities}
     with pytest.raises(ModelError, match="not the one that it was trained with"):
