@@ -2,7 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
+
+from aetagger.cli.main import main
 
 # The first example of a property may compile a kernel, so there is no deadline.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -14,3 +17,21 @@ def data_folder():
     if "AETAGGER_DATA" not in os.environ:
         pytest.skip("set AETAGGER_DATA to run the tests that need corpora")
     return Path(os.environ["AETAGGER_DATA"])
+
+
+@pytest.fixture(scope="session")
+def checkout():
+    return Path(__file__).parents[1]
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Run `aetagger` in this process, in an empty folder, and check its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run

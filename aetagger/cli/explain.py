@@ -8,7 +8,7 @@ from tabulate import tabulate
 from aetagger.cli.options import backend_option, model_option, plugin_option
 from aetagger.errors import InputError
 from aetagger.linear.groups import FeatureGroup
-from aetagger.models.explanations import Contribution, explain_entity, top_features
+from aetagger.models.explanations import Contribution, explain_entity, opening_tag, top_features
 from aetagger.models.linear import LinearModel
 from aetagger.pipeline import Pipeline
 
@@ -33,6 +33,8 @@ def command(
     linear = pipeline.saved.model
     if not isinstance(linear, LinearModel):
         raise InputError(f"{model} is a {linear.kind} model, which has no features to show")
+    for label in labels:
+        opening_tag(linear, label)  # so that a misspelt label is not taken for an absent one
     if text is None:
         for label in labels or linear.labels:
             _show(label, top_features(linear, label, top))

@@ -59,7 +59,7 @@ def command(
 ) -> None:
     """Train a tagger on labelled reports, and save it as one file."""
     check_writable(output)
-    refuse_overwriting([*corpus, *filter(None, [validation])], output)
+    refuse_overwriting([*corpus, *filter(None, [validation, cues])], output)
     parameters = {"backend": backend, "cues": cues}
     chosen: dict[str, Any] = {name: value for name, value in parameters.items() if value}
     if features or groups:

@@ -24,7 +24,7 @@ class Contribution(NamedTuple):
 
 def explain_entity(model: LinearModel, text: str, entity: Entity) -> list[Contribution]:
     """Return the features of the entity's tokens, the strongest first, for it or against it."""
-    _opening_tag(model, entity.label)
+    opening_tag(model, entity.label)
     batch = Batch([text])
     document = Document(text, [Entity(entity.start, entity.end, entity.label)])
     document.check()
@@ -47,7 +47,7 @@ def explain_entity(model: LinearModel, text: str, entity: Entity) -> list[Contri
 
 def top_features(model: LinearModel, label: str, count: int) -> list[Contribution]:
     """Return the features that most favour opening or continuing `label`."""
-    tag = _opening_tag(model, label)
+    tag = opening_tag(model, label)
     found = []
     for group, (template, names, weights) in _parts(model):
         margins = weights[:, :, tag : tag + 2].max(axis=2) - weights[:, :, 0]
@@ -58,7 +58,8 @@ def top_features(model: LinearModel, label: str, count: int) -> list[Contributio
     return sorted(found, key=lambda contribution: -contribution.weight)[:count]
 
 
-def _opening_tag(model: LinearModel, label: str) -> int:
+def opening_tag(model: LinearModel, label: str) -> int:
+    """Return the number of a label's B tag, or raise InputError if the model lacks the label."""
     if label not in model.labels:
         raise InputError(f"the model has no label {label!r}; it has {', '.join(model.labels)}")
     return 2 * model.labels.index(label) + 1

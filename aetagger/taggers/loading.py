@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import aetagger
+from aetagger.errors import ModelError
 from aetagger.files import PathLike
 from aetagger.linear.groups import FeatureGroup
 from aetagger.models.base import Supplied
@@ -15,5 +16,7 @@ def load_tagger(
 ) -> Tagger:
     """Open a shipped model by name, or a file, without knowing its kind."""
     saved = SavedModel.load(model, Supplied(groups, backend))
-    kind: type[Tagger] = getattr(aetagger, saved.tagger)
+    kind = getattr(aetagger, saved.tagger, None)
+    if not (isinstance(kind, type) and issubclass(kind, Tagger)):
+        raise ModelError(f"{model} was saved by {saved.tagger!r}: open it with that class's load")
     return kind.from_saved(saved)

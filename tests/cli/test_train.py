@@ -1,0 +1,80 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from aetagger import CRFTagger, read_corpus
+from aetagger.cli.main import COMMANDS
+from aetagger.cli.train import LEARNERS
+from aetagger.taggers.loading import load_tagger
+
+TRAIN = "train", "train.jsonl", "-o", "m.model"
+
+
+@pytest.fixture(autouse=True)
+def corpus(checkout, tmp_path):
+    return shutil.copy(checkout / "examples/annotator_a.jsonl", tmp_path / "train.jsonl")
+
+
+@pytest.mark.parametrize("learner", ["crf", "svm", "nb", "dictionary", "metamap"])
+def test_each_learner_writes_its_model(learner, command, corpus):
+    assert "Trained on 8 documents (AE, " in command(*TRAIN, "--learner", learner)
+    tagger = load_tagger("m.model")
+    assert type(tagger).__name__ == LEARNERS[learner]
+    assert tagger.score(read_corpus(corpus)) > 0.2
+
+
+def test_parameters_and_features_reach_the_model(command):
+    command(
+        *TRAIN, "--features", "lexical, affix", "--set", "c2=2", "--set", "drop_lone_times=True"
+    )
+    tagger = CRFTagger.load("m.model")
+    assert (tagger.features, tagger.c2, tagger.drop_lone_times) == (["lexical", "affix"], 2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--set", "c3=1"], "no parameter 'c3'"),
+        (["--set", "c2"], "NAME=VALUE"),
+        (["--set", "c2=big"], "c2 must be a number"),
+        (["--learner", "svm", "--set", "C=-1"], "LinearSVC cannot train"),
+        (["--learner", "dictionary", "--features", "lexical"], "no parameter 'features'"),
+        (["--features", "lexicon"], "no feature group 'lexicon'"),
+        (["--backend", "metamap"], "no back end"),
+        (["absent.jsonl"], "absent.jsonl"),
+        (["-o", "absent/m.model"], "does not exist"),
+        (["-o", "train.jsonl"], "also an input"),
+    ],
+)
+def test_a_bad_option_is_one_line_and_writes_nothing(arguments, cause, command, corpus):
+    before = corpus.read_bytes()
+    (line,) = command(*TRAIN, *arguments, status=1).splitlines()
+    assert cause in line
+    assert [file.read_bytes() for file in Path().iterdir()] == [before]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no labelled documents"),
+        ('{"text": "Rash"}', "has an entity"),
+        ('{"text": "Rash", "entities": [{"start": 0, "end": 9, "label": "AE"}]}', "ends past"),
+    ],
+)
+def test_a_bad_corpus_leaves_the_old_model(content, cause, command, corpus):
+    corpus.write_text(content)
+    Path("m.model").write_text("the old model")
+    assert cause in command(*TRAIN, status=1)
+    assert Path("m.model").read_text() == "the old model"
+
+
+def test_the_cue_file_is_not_overwritten(command, checkout):
+    shutil.copy(checkout / "aetagger/resources/cues.toml", "cues.toml")
+    assert "also an input" in command(*TRAIN, "--cues", "cues.toml", "-o", "cues.toml", status=1)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_is_listed_and_has_help(name, command):
+    assert f"  {name} " in command("--help")
+    assert f" {name} [OPTIONS]" in command(name, "--help")

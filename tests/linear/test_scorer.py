@@ -1,0 +1,89 @@
+"""Adding table rows must equal multiplying the training matrix by the weights."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from aetagger import FeatureGroup, InputError, Pair, Template
+from aetagger.bundle import Bundle
+from aetagger.linear import tables
+from aetagger.linear.groups import lower_words, words
+from aetagger.linear.matrix import Design
+from aetagger.linear.scorer import Scorer
+from aetagger.text.batch import Batch
+
+TAGS = 3
+offsets = st.lists(st.integers(-3, 3), min_size=1, max_size=3, unique=True).map(tuple)
+
+
+def scorer_and_product(design):
+    """Return a scorer of random weights, half of them zero, and the scores that it must give."""
+    random = np.random.default_rng(0)
+    shape = design.matrix.shape[1], TAGS
+    weights = (random.normal(size=shape) * (random.random(shape) < 0.5)).astype(np.float32)
+    bias = random.normal(size=TAGS).astype(np.float32)
+    return Scorer(list(design.split(weights)), bias), design.matrix @ weights + bias
+
+
+def test_every_built_in_group_scores_as_the_matrix_does(design, batch):
+    scorer, product = scorer_and_product(design)
+    assert_allclose(scorer(batch), product, atol=1e-4)
+
+
+def test_stored_words_and_weights_score_the_same(design, batch):
+    scorer, product = scorer_and_product(design)
+    scorer.expect(batch.words.keys[::2])
+    stored = Bundle.from_bytes(scorer.to_bundle().to_bytes())
+    assert_allclose(Scorer.from_bundle(stored, design.templates)(batch), product, atol=1e-4)
+
+
+@given(st.lists(st.text("aAb1 .\n", max_size=20), max_size=3), offsets, offsets, st.integers(-2, 2))
+def test_any_window_or_pair_scores_as_the_matrix_does(texts, near, far, distance):
+    pair = Pair(words, lower_words, distance)
+    templates = [
+        Template("letters", lambda word: [*word, ("length", len(word) / 2)], offsets=near),
+        Template("word", offsets=far),
+        Template("pair", column=pair, offsets=near),
+        Template("pair's length", lambda key: [str(len(key))], pair, far),
+    ]
+    batch = Batch([*texts, "a b"])
+    scorer, product = scorer_and_product(Design.of(batch, [FeatureGroup("own", templates)]))
+    assert_allclose(scorer(batch), product, atol=1e-4)
+
+
+def test_the_cache_overflows_without_growing_or_changing_scores(monkeypatch):
+    described = []
+
+    def digits(word):
+        described.append(word)
+        return list(word)
+
+    texts = [" ".join(map(str, range(start, start + 10))) for start in range(0, 1000, 10)]
+    design = Design.of(Batch(texts), [FeatureGroup.of_words("digits", digits, offsets=(-1, 0))])
+    monkeypatch.setattr(tables, "CACHED_KEYS", 55)
+    scorer, product = scorer_and_product(design)
+    scorer.expect(["0"])
+    with ThreadPoolExecutor(4) as pool:
+        scores = list(pool.map(lambda text: scorer(Batch([text])), texts))
+    assert_allclose(np.vstack(scores), product, atol=1e-4)
+
+    for text in texts[-10:]:
+        scorer(Batch([text]))
+    described.clear()
+    scorer(Batch(["0 1 999"]))
+    assert described == ["1"]  # a stored word and a recent one are still known
+
+
+def test_rare_features_are_left_out():
+    groups = [FeatureGroup("own", [Template("word")])]
+    assert Design.of(Batch(["rash rash fever"]), groups, min_count=2).names == [["rash"]]
+
+
+@pytest.mark.parametrize("feature", [("size", float("nan")), ("size", float("inf")), (1, 1.0)])
+def test_a_feature_must_be_a_name_with_a_finite_value(feature):
+    with pytest.raises(InputError, match="'odd' must give names"):
+        Design.of(Batch(["rash"]), [FeatureGroup.of_words("odd", lambda _: [feature])])

@@ -1,0 +1,61 @@
+import pytest
+from sklearn.model_selection import GridSearchCV
+
+from aetagger import CRFTagger, Document, Entity, InputError, NBTagger, SVMTagger
+from aetagger.features.catalogue import BUILT_IN
+
+
+@pytest.mark.parametrize("kind", [CRFTagger, SVMTagger, NBTagger])
+def test_a_label_that_was_not_looked_for_is_not_taught_as_absent(kind, split_labels, held_out):
+    assert kind().fit(split_labels).score(held_out) > 0.9
+
+
+def test_a_choice_of_labels_is_settled_by_the_other_documents(training):
+    vague = Document(
+        "She took codeine and had vertigo.",
+        [Entity(25, 32, "AE|Medication")],
+        annotated_labels=["AE"],
+    )
+    tagger = CRFTagger().fit([*training, *[vague] * 5])
+    assert tagger.labels_ == ("AE", "Medication")
+    assert [one.label for one in tagger.tag(vague).entities] == ["Medication", "AE"]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_group_trains_alone_and_is_saved(name, training, held_out, tmp_path):
+    tagger = CRFTagger(features=name, steps=()).fit(training)
+    tagger.save(tmp_path / "m.model")
+    loaded = CRFTagger.load(tmp_path / "m.model", steps=())
+    assert loaded.features == [name]
+    assert loaded.predict(held_out) == tagger.predict(held_out)
+
+
+@pytest.mark.parametrize(("features", "cause"), [("lexicon", "no feature group"), ([], "at least")])
+def test_bad_features_are_named(features, cause, training):
+    with pytest.raises(InputError, match=cause):
+        CRFTagger(features=features).fit(training)
+
+
+def test_grid_search_runs_in_processes_and_refits(training, held_out):
+    search = GridSearchCV(CRFTagger(features="lexical"), {"c1": [1000, 0.01]}, cv=2, n_jobs=2)
+    assert search.fit(training).best_params_ == {"c1": 0.01}
+    assert search.score(held_out) > 0.9
+
+
+def test_training_reports_what_flat_tags_cannot_hold(caplog):
+    nested = Document("statin myopathy", [Entity(0, 6, "Medication"), Entity(0, 15, "AE")])
+    off_edge = Document("bad rashes", [Entity(4, 8, "AE")])
+    survey = CRFTagger(features="lexical").fit([nested, off_edge]).survey_
+    assert (survey.spans, survey.dropped, survey.widened) == (3, 1, 1)
+    assert "drops those that overlap a shorter one (1)" in caplog.text
+    assert len(nested.entities) == 2
+
+
+@pytest.mark.parametrize("kind", [CRFTagger, SVMTagger, NBTagger])
+def test_a_corpus_with_one_tag_trains_or_is_refused_clearly(kind):
+    try:
+        tagger = kind(features="lexical").fit([Document("rash", [Entity(0, 4, "AE")])])
+    except InputError as error:
+        assert "cannot train" in str(error)
+    else:
+        assert [one.label for one in tagger.tag("rash").entities] == ["AE"]
