@@ -58,34 +58,29 @@ def flat_spans(document: Document) -> list[Span]:
     return kept
 
 
-def _features(tokens: Sequence[re.Match[str]]) -> list[list[str]]:
-    """Lists of strings, as CRFsuite takes them faster than dicts."""
+def _features(tokens: Sequence[re.Match[str]]) -> list[dict[str, str | bool]]:
+    """Dicts built in one loop: quicker than lists of strings, or a call for each word."""
     words = [token[0] for token in tokens]
-    return [_word_features(words, place) for place in range(len(words))]
-
-
-def _word_features(words: Sequence[str], place: int) -> list[str]:
-    word = words[place]
-    features = [
-        "bias",
-        f"lower={word.lower()}",
-        f"suffix3={word[-3:]}",
-        f"suffix2={word[-2:]}",
-        f"upper={word.isupper()}",
-        f"title={word.istitle()}",
-        f"digit={word.isdigit()}",
-    ]
-    if place > 0:
-        word = words[place - 1]
-        features += f"-lower={word.lower()}", f"-title={word.istitle()}", f"-upper={word.isupper()}"
-    else:
-        features.append("first")
-    if place < len(words) - 1:
-        word = words[place + 1]
-        features += f"+lower={word.lower()}", f"+title={word.istitle()}", f"+upper={word.isupper()}"
-    else:
-        features.append("last")
-    return features
+    rows = []
+    for place, word in enumerate(words):
+        row: dict[str, str | bool] = {
+            "word": word.lower(),
+            "end3": word[-3:],
+            "end2": word[-2:],
+            "upper": word.isupper(),
+            "title": word.istitle(),
+            "digit": word.isdigit(),
+        }
+        if place > 0:
+            neighbour = words[place - 1]
+            row["-word"] = neighbour.lower()
+            row["-upper"], row["-title"] = neighbour.isupper(), neighbour.istitle()
+        if place < len(words) - 1:
+            neighbour = words[place + 1]
+            row["+word"] = neighbour.lower()
+            row["+upper"], row["+title"] = neighbour.isupper(), neighbour.istitle()
+        rows.append(row)
+    return rows
 
 
 def _tags(tokens: Sequence[re.Match[str]], document: Document) -> list[str]:
