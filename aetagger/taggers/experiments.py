@@ -144,7 +144,7 @@ class _Cast:
 
 
 def _tagger_class(name: object) -> type[Tagger]:
-    known = [public for public in aetagger.__all__ if public.endswith("Tagger")]
+    known = [public for public in dir(aetagger) if public.endswith("Tagger")]
     if name not in known:
         raise InputError(f"there is no tagger {name!r}; choose from {', '.join(known)}")
     kind: type[Tagger] = getattr(aetagger, str(name))
