@@ -13,7 +13,7 @@ from aetagger.cases.runs import FIRST, ROLE, SENTENCE, STOP, TEXT
 from aetagger.cases.timeline import build_timeline, time_table
 from aetagger.cases.word_marks import DRUG, EVENT, PLAIN
 from aetagger.document import Time
-from aetagger.evaluation.tables import Table, render_tables
+from aetagger.evaluation.tables import Cell, Table, render_tables
 from aetagger.formats.datasets import SPLITS, load_dataset
 from aetagger.kernels import Ints
 from resources.links import Gold
@@ -43,7 +43,8 @@ def link_scores(answers: Sequence[set[int]], found: Sequence[set[int]]) -> list[
 
 
 def drug_tables(split: str) -> list[Table]:
-    attribute_rows, event_rows = [], []
+    attribute_rows: list[list[Cell]] = []
+    event_rows: list[list[Cell]] = []
     for corpus in ("phee", "maccrobat"):
         gold = Gold.of(load_dataset(corpus, split))
         mentions = gold.scene.mentions
@@ -127,7 +128,7 @@ def time_links_table(gold: Gold) -> Table:
         ],
     }
     answers = [gold.times[row] for row in events]
-    rows = [[name, *link_scores(answers, found)] for name, found in systems.items()]
+    rows: list[list[Cell]] = [[name, *link_scores(answers, one)] for name, one in systems.items()]
     return Table(
         "Event-time links in the FDA corpus", ["System", "Precision", "Recall", "F1"], rows
     )
