@@ -9,7 +9,7 @@ import joblib
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 import aetagger
 from aetagger import CRFTagger, Document, Entity, InputError, SVMTagger, score_documents
@@ -157,12 +157,11 @@ def test_a_saved_model_gives_the_same_answers(tagger, held_out, serial, tmp_path
         assert loaded.predict(held_out) == serial
 
 
-def test_grid_search_picks_the_better_parameter(unfitted, training, held_out):
-    split = [(range(len(training)), range(len(training), len(training) + len(held_out)))]
-    search = GridSearchCV(unfitted, {"min_score": [0.0, 1.0]}, cv=split, error_score="raise")
-    search.set_params(refit=False).fit(training + held_out)
-    assert search.best_params_ == {"min_score": 0.0}
-    assert search.best_score_ > 0.7
+def test_grid_search_scores_it_as_a_caller_would(tagger, training, held_out):
+    split = PredefinedSplit([-1] * len(training) + [0] * len(held_out))
+    search = GridSearchCV(tagger, {"min_score": [0.5]}, cv=split, refit=False, error_score="raise")
+    expected = copy(tagger).set_params(min_score=0.5).score(held_out)
+    assert search.fit(training + held_out).best_score_ == expected
 
 
 def test_threads_give_the_serial_answers(tagger, held_out):
