@@ -15,7 +15,7 @@ import click
 from aetagger.errors import MissingDependencyError
 from aetagger.resources.loader import DEFAULT_MODEL
 from benchmarks.speed import commands, library
-from benchmarks.speed.measuring import ONE_THREAD
+from benchmarks.speed.measuring import CHILD_ENVIRONMENT
 from benchmarks.speed.setting import Setting
 
 SECTIONS = {
@@ -52,7 +52,7 @@ SECTIONS = {
     help="Where the trained baseline is kept.",
 )
 def main(sections: Sequence[str], **options: Any) -> None:
-    os.environ |= ONE_THREAD  # all timing is done in child processes
+    os.environ |= CHILD_ENVIRONMENT  # all timing is done in child processes
     for name in sections or [name for name in SECTIONS if name != "scale"]:
         try:
             click.echo(SECTIONS[name](Setting(**options)).render("markdown") + "\n")

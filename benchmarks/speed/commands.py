@@ -68,7 +68,9 @@ def startup(setting: Setting) -> Table:
         narrative = folder / "narrative.txt"
         narrative.write_text(next(one.text for one in setting.mixed(200) if len(one.text) > 999))
         ours = time_command("tag", narrative, "-m", setting.model, repeats=setting.repeats).cpu
-    theirs = time_python("-c", "import sklearn_crfsuite", repeats=setting.repeats).cpu
+    line = "-c", "import sklearn_crfsuite"
+    time_python(*line)  # its own first run
+    theirs = time_python(*line, repeats=setting.repeats).cpu
     return Table(
         "The command on one narrative, after its first run, in seconds",
         ["aetagger tag", "import sklearn_crfsuite", "Ratio", "Target"],

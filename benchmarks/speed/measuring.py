@@ -21,7 +21,19 @@ Reports = Sequence[Document]
 Run = Callable[[Reports], object]
 Loader = Callable[[], Run]
 
-ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")}
+# One thread, and bytecode kept after a first run, as a user has it.
+CHILD_ENVIRONMENT = {
+    **{
+        f"{name}_NUM_THREADS": "1"
+        for name in (
+            "OMP",
+            "OPENBLAS",
+            "MKL",
+            "BLIS",
+        )
+    },
+    "PYTHONDONTWRITEBYTECODE": "",
+}
 # Invented, to reach every step of the pipeline.
 WARM_UP = Document(
     "On 03/04/2021 she took lisinopril 20 mg by mouth daily for hypertension. Two days later she "

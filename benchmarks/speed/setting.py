@@ -8,6 +8,7 @@ from pathlib import Path
 from aetagger.document import Document
 from aetagger.formats.datasets import data_folder
 from aetagger.formats.reading import read_reports
+from aetagger.resources.loader import DEFAULT_MODEL
 
 # Small, medium and large inputs, in reports. No report is in two of them.
 _SIZES = (100, 500, 4_000)
@@ -17,11 +18,11 @@ _TUNING = {"VAERS 2004": "vaers/2004VAERSData.zip", "COVID-19": "covid/narrative
 
 @dataclass(frozen=True)
 class Setting:
-    model: str
-    tuning: bool
-    repeats: int
-    encoder: str | None
     cache: Path
+    repeats: int
+    model: str = DEFAULT_MODEL
+    tuning: bool = False
+    encoder: str | None = None
 
     @property
     def files(self) -> dict[str, Path]:
