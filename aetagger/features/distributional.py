@@ -11,12 +11,14 @@ from aetagger.text.tokens import fold
 
 # Only a vector's strong components are features, which keeps the matrix sparse.
 _WEAKEST_COMPONENT = 0.1
-_COMPONENT_SCALE = 3.0
+# A smaller value is penalised more. Both were chosen by cross-validation.
+_COMPONENT_SCALE = 3.9
+_CLASS_VALUE = 0.6
 
 
 def classes(word: str) -> list[Feature]:
     found = zip(shipped.CLASS_COUNTS, shipped.word_classes(fold(word)), strict=False)
-    return [f"{number} of {count}" for count, number in found] or ["unknown"]
+    return [(f"{number} of {count}", _CLASS_VALUE) for count, number in found] or ["unknown"]
 
 
 def components(word: str) -> list[Feature]:

@@ -82,7 +82,7 @@ class CRFTagger(LinearTagger):
     """
 
     c1: float = 0.05
-    c2: float = 0.5
+    c2: float = 0.3
     max_iterations: int = 80
 
     def learner(self) -> Learner:

@@ -50,8 +50,10 @@ def allowed_tags(batch: Batch, documents: Sequence[Document], labels: tuple[str,
         row[1:] = np.repeat([label not in looked_for for label in labels], 2)
     allowed = np.where((tags == 0)[:, None], open_tags[batch.document_ids], choices[tags])
 
-    # An entity of uncertain label may have begun earlier, on tokens that are open to it.
     is_choice = np.array([False, *("|" in label for label in written for _ in "BI")])[tags]
-    may_hold = allowed[:-1, 1::2] | allowed[:-1, 2::2]
+    # A certain entity ends where it was marked, even if its label is open on the next token.
+    allowed[1:, 2::2] &= ~((tags[:-1] > 0) & ~is_choice[:-1] & (tags[1:] == 0))[:, None]
+    # An uncertain one may have begun earlier, on tokens that are open to it.
+    may_hold = (allowed[:-1, 1::2] | allowed[:-1, 2::2]) & (is_choice | (tags == 0))[:-1, None]
     allowed[1:, 2::2] |= allowed[1:, 1::2] & may_hold & is_choice[1:, None]
     return allowed
