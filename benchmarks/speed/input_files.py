@@ -91,4 +91,5 @@ def write_inputs(reports: Reports, folder: Path, skip: Collection[str]) -> dict[
         paths[name].write_text(opening + body + closing, "utf-8")
 
     (lines := folder / "lines.txt").write_text("\n".join(text for _, text in rows), "utf-8")
-    return {name: [path] for name, path in paths.items()} | {"lines": [lines, "--format", "lines"]}
+    arguments: dict[str, list[object]] = {name: [path] for name, path in paths.items()}
+    return {**arguments, "lines": [lines, "--format", "lines"]}
