@@ -47,7 +47,7 @@ def plot(points: Sequence[Point], split: str, path: Path) -> None:
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.set_xlabel("Tokens a second on one CPU core (log scale)")
     axes.set_ylabel(f"Exact F1, GBS {split} split")
-    axes.margins(0.16, 0.12)
+    axes.margins(0.22, 0.12)
     axes.grid(alpha=0.2)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=4, frameon=False, fontsize=8, columnspacing=1.2)
