@@ -34,3 +34,16 @@ def pair_table(pairs: Ints) -> Ints:
     table = empty_pair_table(len(pairs))
     _insert(table, np.array(pairs, np.int32, order="C"))
     return table
+
+
+def find_pairs(table: Ints, pairs: Ints) -> Ints:
+    """Return the value of each row of `pairs`, or MISSING."""
+    values = np.empty(len(pairs), np.int32)
+    _find(table, pairs, values)
+    return values
+
+
+@kernel
+def _find(table: Ints, pairs: Ints, values: Ints) -> None:
+    for index in range(len(pairs)):
+        values[index] = table[pair_slot(table, pairs[index, 0], pairs[index, 1]), 2]

@@ -1,15 +1,17 @@
 """Finds listed phrases in a batch: the longest first, ignoring case, accents and hyphens."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from aetagger.kernels import Ints, kernel
 from aetagger.text.batch import Batch
-from aetagger.text.pairs import MISSING, empty_pair_table, pair_slot, pair_table
+from aetagger.text.pairs import MISSING, empty_pair_table, find_pairs, pair_slot, pair_table
 
 _HYPHEN = 0
+# A node's value, and a bit for each word that may follow it, which spares most table lookups.
+_VALUE, _FOLLOWERS = range(2)
 
 
 class Matches(NamedTuple):
@@ -34,12 +36,15 @@ class PhraseMatcher:
 
     def __init__(self, words: Sequence[str], edges: Ints, values: Ints) -> None:
         self.words, self.edges, self.values = words, edges, values
-        self._numbers = dict(zip(words, range(len(words)), strict=True))
+        self._numbers = pair_table(_hashes(words))
         self._children = pair_table(edges)
+        self._openers = np.full(len(words) + 1, MISSING, np.int32)  # the last is for unknown words
+        self._nodes = np.zeros((len(edges), 2), np.int32)
+        _index_nodes(edges, values, self._openers, self._nodes)
 
     @classmethod
     def of(cls, phrases: Sequence[str], values: Sequence[int] | None = None) -> "PhraseMatcher":
-        """Compile `phrases`. Values default to their indexes; of two equal phrases the first wins."""
+        """Compile `phrases`. Values default to their indexes; of two equal ones the first wins."""
         batch = Batch(phrases)
         words = list(dict.fromkeys(["-", *batch.lower.keys]))
         numbers = batch.lower.lookup({word: number for number, word in enumerate(words)})
@@ -47,10 +52,25 @@ class PhraseMatcher:
         table = empty_pair_table(len(batch))
         return cls(words, *_grow_trie(table, numbers, batch.document_bounds, given))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PhraseMatcher, (self.words, self.edges, self.values)  # hashes differ by process
+
     def find(self, batch: Batch) -> Matches:
         """Return the leftmost longest matches. None crosses a sentence boundary."""
-        numbers = batch.lower.lookup(self._numbers, MISSING)
-        return Matches(*_walk(self._children, self.values, numbers, batch.sentence_bounds))
+        numbers = find_pairs(self._numbers, batch.get(_lower_hashes)).take(batch.lower.ids)
+        found = np.empty((3, len(numbers)), np.int32)
+        trie = self._children, self._openers, self._nodes
+        count = _walk(*trie, numbers, batch.sentence_bounds, found)
+        return Matches(found[0, :count], found[1, :count], found[2, :count])
+
+
+def _hashes(words: Sequence[str]) -> Ints:
+    """Return 64 bits for each word, as a pair. A large dict would mostly wait for memory."""
+    return np.fromiter(map(hash, words), np.int64, len(words)).view(np.int32).reshape(-1, 2)
+
+
+def _lower_hashes(batch: Batch) -> Ints:
+    return _hashes(batch.lower.keys)
 
 
 @kernel
@@ -75,27 +95,46 @@ def _grow_trie(table: Ints, numbers: Ints, bounds: Ints, given: Ints) -> tuple[I
 
 
 @kernel
-def _walk(children: Ints, values: Ints, numbers: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
-    firsts = np.empty(len(numbers), np.int32)
-    stops = np.empty(len(numbers), np.int32)
-    found = np.empty(len(numbers), np.int32)
-    count = 0
-    for sentence in range(len(bounds) - 1):
-        first, limit = bounds[sentence], bounds[sentence + 1]
-        while first < limit:
-            node, stop, value = np.int32(-1), first + 1, MISSING
-            for token in range(first, limit):
-                if numbers[token] == _HYPHEN and token > first:
-                    continue
-                if numbers[token] == MISSING:
-                    break
-                node = children[pair_slot(children, node, numbers[token]), 2]  # type: ignore[arg-type]
-                if node == MISSING:
-                    break
-                if values[node] != MISSING:
-                    stop, value = token + 1, values[node]
-            if value != MISSING:
-                firsts[count], stops[count], found[count] = first, stop, value
-                count += 1
-            first = stop
-    return firsts[:count].copy(), stops[:count].copy(), found[:count].copy()
+def _index_nodes(edges: Ints, values: Ints, openers: Ints, nodes: Ints) -> None:
+    for node in range(len(edges)):
+        parent, word = edges[node, 0], edges[node, 1]
+        nodes[node, _VALUE] = values[node]
+        if parent < 0:
+            openers[word] = node
+        else:
+            nodes[parent, _FOLLOWERS] |= 1 << (word & 31)
+
+
+@kernel
+def _walk(
+    children: Ints, openers: Ints, nodes: Ints, numbers: Ints, bounds: Ints, found: Ints
+) -> int:
+    """Write each match in a column of `found`, and return how many there are."""
+    count = stop = sentence = 0
+    # A loop with no branches, so that its reads from memory overlap.
+    places = found[0]
+    opening = 0
+    for token in range(len(numbers)):
+        places[opening] = token
+        opening += openers[numbers[token]] != MISSING
+    for first in places[:opening]:
+        if first < stop:
+            continue
+        while bounds[sentence] <= first:
+            sentence += 1
+        node = openers[numbers[first]]
+        stop, value = first + 1, nodes[node, _VALUE]
+        for token in range(first + 1, bounds[sentence]):
+            word = numbers[token]
+            if word == _HYPHEN:
+                continue
+            if not nodes[node, _FOLLOWERS] >> (word & 31) & 1:
+                break
+            node = children[pair_slot(children, node, word), 2]
+            if node == MISSING:
+                break
+            if nodes[node, _VALUE] != MISSING:
+                stop, value = token + 1, nodes[node, _VALUE]
+        found[0, count], found[1, count], found[2, count] = first, stop, value
+        count += value != MISSING
+    return count

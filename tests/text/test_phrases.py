@@ -1,3 +1,8 @@
+import os
+import pickle
+import subprocess
+import sys
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -39,3 +44,19 @@ def test_matches_are_the_leftmost_longest(phrases, text):
     matcher = PhraseMatcher.of(list(map(" ".join, phrases)))
     stored = PhraseMatcher(matcher.words, matcher.edges, matcher.values)
     assert found(matcher, " ".join(text)) == found(stored, " ".join(text)) == expected
+
+
+def test_a_pickled_matcher_works_where_strings_hash_differently():
+    script = """
+import pickle, sys
+from aetagger.text.batch import Batch
+print(pickle.load(sys.stdin.buffer).find(Batch(["rash, chest pain"])).values.tolist())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        input=pickle.dumps(PhraseMatcher.of(["chest pain", "rash"])),
+        env=os.environ | {"PYTHONHASHSEED": "random"},
+        capture_output=True,
+        check=True,
+    )
+    assert done.stdout.strip() == b"[1, 0]"
