@@ -13,7 +13,7 @@ from aetagger.cases.term_index import KINDS_OF_TYPES, Kind, Term, TermIndex
 from aetagger.cases.term_keys import words_of
 from aetagger.document import Concept
 from aetagger.formats.datasets import load_dataset
-from aetagger.resources.word_classes import word_vectors
+from aetagger.resources.word_classes import common_words, word_vectors
 from resources import supplement
 from resources.terminology import is_acronym
 from resources.unlabelled import literature
@@ -111,8 +111,9 @@ def main() -> None:
     terms = [*listed_terms(listed), *learned_terms(entries, options.learn_from)]
     index = TermIndex.of(sorted(terms, key=lambda term: (term.concept.id, term.rank)))
     drugs = {entry.name.lower() for entry in entries.values() if entry.semantic_type == "T121"}
-    replace(index, lexicon=lexicon_of(index.lexicon, drugs)).embed()
-    print(f"{len(terms):,} terms for {len(index.rows):,} concepts")
+    index = replace(index, lexicon=lexicon_of(index.lexicon, drugs))
+    index.embed(sorted({*words_of(" ".join(common_words())), *index.lexicon.targets}))
+    print(f"{len(terms):,} terms for {len(index.row_starts) - 1:,} concepts")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Gives mentions of drugs, conditions and procedures a concept, or leaves them uncoded."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import attrgetter
@@ -7,10 +8,10 @@ from typing import Any
 
 from aetagger.analysis.variants import stem
 from aetagger.cases.abbreviations import definitions
-from aetagger.cases.spelling import Speller
-from aetagger.cases.term_index import AMBIGUOUS, Kind, TermIndex, embedded_index
+from aetagger.cases.term_index import Kind, Search, TermIndex, embedded_index, mention_keys
 from aetagger.cases.term_keys import CACHE_SIZE, LONGEST_MENTION, TermKeys, word_hash
-from aetagger.document import Concept, Document
+from aetagger.document import Concept, Document, Entity
+from aetagger.kernels import Longs
 from aetagger.labels import CONDITION_LABELS, DRUG_LABELS, NON_CLINICAL_LABELS
 
 # A label that is not listed may be of any kind.
@@ -22,6 +23,7 @@ _KINDS: dict[str, tuple[Kind, ...]] = {
     **dict.fromkeys(NON_CLINICAL_LABELS | {"Status", "social_circumstance"}, ()),
 }
 _LONGEST_AMBIGUOUS_ACRONYM = 4
+_NEW = Concept("", "", "", "")  # stands for a mention that has not been met
 _text_of = attrgetter("text")
 
 
@@ -50,90 +52,88 @@ class Coder:
     def code(self, mentions: Sequence[str], labels: Sequence[str]) -> list[Concept | None]:
         """Return each mention's concept, or None."""
         by_label = self._by_label
-        return [by_label[label][text] for text, label in zip(mentions, labels, strict=True)]
+        concepts: list[Concept | None] = []
+        new: defaultdict[_Mentions, list[int]] = defaultdict(list)
+        for text, label in zip(mentions, labels, strict=True):
+            known = by_label[label]
+            concept = known.concepts.get(text, _NEW) if known.is_coded else None
+            if concept is _NEW:
+                new[known].append(len(concepts))
+            concepts.append(concept)
+        for known, places in new.items():
+            found = known.find({mentions[place] for place in places})
+            for place in places:
+                concepts[place] = found.get(mentions[place])
+        return concepts
 
     def code_documents(self, documents: Iterable[Document]) -> None:
         """Set each entity's concept. An abbreviation means what its own report says it means."""
-        by_label = self._by_label
+        entities: list[Entity] = []
+        shortened: list[Entity] = []
+        expansions: list[str] = []
         for document in documents:
-            for entity in document.entities:
-                entity.concept = by_label[entity.label][entity.text]
+            entities += document.entities
             text = document.text
             if "(" in text and (defined := definitions(text, map(_text_of, document.entities))):
-                self._expand(document, defined)
-
-    def _expand(self, document: Document, defined: dict[str, str]) -> None:
-        for entity in document.entities:
-            words = entity.text.split()
-            if not defined.keys().isdisjoint(words):
-                expanded = " ".join(defined.get(word, word) for word in words)
-                concept = self._by_label[entity.label][expanded]
-                if concept or len(entity.text) <= _LONGEST_AMBIGUOUS_ACRONYM:
-                    entity.concept = concept
-
-
-class _Search:
-    """Looks in those of an index's tables that have the wanted kinds."""
-
-    def __init__(self, index: TermIndex, kinds: Iterable[Kind]) -> None:
-        self._concept = index.concept
-        self._tables = [index.tables[kind] for kind in kinds if kind in index.tables]
-
-    def find(self, text: str, keys: Sequence[int]) -> Concept | None:
-        """Return the concept of the literal text, or else of the first key that is known."""
-        for _, literals in self._tables:
-            if (number := literals.get(text, literals.get(text.lower()))) is not None:
-                return None if number == AMBIGUOUS else self._concept(number)
-        for key in keys:
-            for numbers, _ in self._tables:
-                if (number := numbers.get(key)) is not None:
-                    return None if number == AMBIGUOUS else self._concept(number)
-        return None
+                for entity in document.entities:
+                    if not defined.keys().isdisjoint(words := entity.text.split()):
+                        shortened.append(entity)
+                        expansions.append(" ".join(map(defined.get, words, words)))
+        mentions = [*map(_text_of, entities), *expansions]
+        concepts = self.code(mentions, [entity.label for entity in entities + shortened])
+        for entity, concept in zip(entities, concepts, strict=False):
+            entity.concept = concept
+        for entity, concept in zip(shortened, concepts[len(entities) :], strict=True):
+            if concept or len(entity.text) <= _LONGEST_AMBIGUOUS_ACRONYM:
+                entity.concept = concept
 
 
-class _Mentions(dict[str, Concept | None]):
-    """The concepts of the mentions of some kinds, found when first asked for."""
+class _Mentions:
+    """Codes the mentions of some kinds, many at a time, and remembers their `concepts`."""
 
     def __init__(self, kinds: tuple[Kind, ...], keys: TermKeys, own: TermIndex | None) -> None:
+        self.concepts: dict[str, Concept | None] = {}
         self._keys = keys
-        covered = [kind for kind in kinds if own and kind in own.tables]
-        self._own = _Search(own, covered) if own and covered else None
-        self._synonyms = _Search(embedded_index(), covered)
-        self._embedded = _Search(embedded_index(), [kind for kind in kinds if kind not in covered])
-        self._is_coded = bool(kinds)
+        covered = [kind for kind in kinds if own and kind in own.literals]
+        self._own = Search(own, covered) if own and covered else None
+        self._synonyms = Search(embedded_index(), covered)
+        self._embedded = Search(embedded_index(), [kind for kind in kinds if kind not in covered])
+        self.is_coded = bool(kinds)
         # Reports name a vaccine by its disease ("varicella"), or say it twice ("Varivax vaccine").
         self._implied = word_hash(stem("vaccine")) if kinds == (Kind.DRUG,) else 0
 
-    def __missing__(self, text: str) -> Concept | None:
-        if len(text) > LONGEST_MENTION:
-            return None
-        concept = None
-        if self._is_coded and (keys := self._keys.of(text)):
-            if self._implied:
-                keys += (keys[-1] + self._implied, keys[-1] - self._implied)
-            if self._own:
-                concept = self._find_own(self._own, text, keys)
-            concept = concept or self._embedded.find(text, keys)
-        if len(self) >= CACHE_SIZE:
-            self.clear()
-        self[text] = concept
-        return concept
+    def find(self, mentions: set[str]) -> dict[str, Concept | None]:
+        """Return the concepts of the mentions, leaving out those that are too long to have one."""
+        texts = [text for text in mentions if len(text) <= LONGEST_MENTION]
+        found = dict(zip(texts, self._search(texts), strict=True))
+        self.concepts.update(found)
+        if len(self.concepts) > CACHE_SIZE:
+            self.concepts.clear()
+        return found
 
-    def _find_own(self, own: _Search, text: str, keys: Sequence[int]) -> Concept | None:
+    def _search(self, texts: list[str]) -> list[Concept | None]:
+        keys = self._keys.of(texts, self._implied)
+        embedded = self._embedded.find(texts, keys)
+        if self._own is None:
+            return embedded
+        choices = zip(*self._find_own(self._own, texts, keys), embedded, strict=True)
+        return [next(filter(None, choice), None) for choice in choices]
+
+    def _find_own(self, own: Search, texts: list[str], keys: Longs) -> list[list[Concept | None]]:
         """Try the mention, then the embedded name for it ("SOB" is Dyspnea), then less of it."""
-        if concept := own.find(text, keys[:1]):
-            return concept
-        if synonym := self._synonyms.find(text, keys):
-            concept = own.find(synonym.name, self._keys.of(synonym.name)[:1])
-        return concept or own.find(text, keys)
+        names = [synonym.name if synonym else "" for synonym in self._synonyms.find(texts, keys)]
+        return [
+            own.find(texts, keys, tries=1),
+            own.find(names, self._keys.of(names), tries=1),
+            own.find(texts, keys),
+        ]
 
 
 class _ByLabel(dict[str, _Mentions]):
     """Labels of the same kinds share their mentions."""
 
     def __init__(self, own: TermIndex | None) -> None:
-        lexicons = [index.lexicon for index in (own, embedded_index()) if index]
-        keys = TermKeys(Speller(*lexicons).stem)
+        keys = mention_keys(own)
         self._of_any_kind = _Mentions(tuple(Kind), keys, own)
         shared = {kinds: _Mentions(kinds, keys, own) for kinds in set(_KINDS.values())}
         self.update({label: shared[kinds] for label, kinds in _KINDS.items()})

@@ -13,7 +13,6 @@ from aetagger.labels import DRUG_LABELS, EVENT_LABELS
 
 UNCODED = "uncoded"
 _WORD = re.compile(r"[^\W_]+")
-_VAERS_WORDING = {"POLIO VIRUS": "POLIOVIRUS VACCINE", "INACT.": "INACTIVATED", "ADSORBED": ""}
 # For each kind of mention: its labels, the key of its coded field, and a label to code that as.
 _FIELDS = {
     "event": (EVENT_LABELS, "coded_events", "AE"),
@@ -96,10 +95,7 @@ class Findings:
 
     def _code_field(self, name: str, label: str) -> list[Term]:
         """Return a coded name's terms, best first. VAERS writes a vaccine as `TYPE (BRAND)`."""
-        plain = name
-        for written, meant in _VAERS_WORDING.items():
-            plain = plain.replace(written, meant)
-        parts = re.split(r"[()]", plain) if label in DRUG_LABELS else []
+        parts = re.split(r"[()]", name) if label in DRUG_LABELS else []
         mentions = [name, *filter(None, map(str.strip, parts))]
         concepts = self._coder.code(mentions, [label] * len(mentions))
         return [Term.of(name, concept) for concept in concepts if concept] or [Term.of(name, None)]

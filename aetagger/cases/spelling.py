@@ -1,6 +1,8 @@
 """Mends a misspelt word, where only one reading is likely."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Set
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -26,26 +28,31 @@ class Speller:
     """
 
     def __init__(self, *lexicons: Lexicon) -> None:
-        self._stems = [lexicon.stems for lexicon in lexicons]
-        self._targets: dict[tuple[str, int], list[str]] = {}
-        for lexicon in lexicons:
-            for word in lexicon.targets:
-                self._targets.setdefault((word[0], len(word)), []).append(word)
+        self._lexicons = lexicons
 
     def stem(self, word: str) -> str:
         """Return the stem of the word that was meant."""
         root = stem(word)
         if len(word) < SHORTEST_MENDED:
             return root
-        for stems in self._stems:
-            if root in stems:
+        for lexicon in self._lexicons:
+            if root in lexicon.stems:
                 return root
         readings = set(map(stem, self.neighbours(word)))
         return readings.pop() if len(readings) == 1 else root
 
     def neighbours(self, word: str) -> Iterable[str]:
         """Return the targets that are at most one slip away."""
-        near: list[str] = []
-        for length in range(len(word) - 1, len(word) + 2):
-            near += self._targets.get((word[0], length), ())
+        by_opening, by_ending = self._targets
+        near = by_opening.get(word[:3], []) + by_ending.get(word[0] + word[-2:], [])
         return [found[0] for found in extract(word, near, scorer=OSA.distance, score_cutoff=1)]
+
+    @cached_property
+    def _targets(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        """One slip leaves a long word's opening or its ending whole, so few need comparing."""
+        by_opening, by_ending = defaultdict(list), defaultdict(list)
+        for lexicon in self._lexicons:
+            for word in lexicon.targets:
+                by_opening[word[:3]].append(word)
+                by_ending[word[0] + word[-2:]].append(word)
+        return by_opening, by_ending

@@ -1,26 +1,29 @@
-"""Turns a term or mention into numbers that ignore case, inflection and the order of words.
+"""Turns terms and mentions into numbers that ignore case, inflection and the order of words.
 
 A key is the sum of a hash of each word's stem, so a mention costs one cached lookup a word.
-One integer holds four such sums side by side: the core words, the details ("acute"), the degree
-("severe"), and a count of the words that make order matter.
 """
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
+import struct
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
-from itertools import chain
+
+import numpy as np
 
 from aetagger.analysis.variants import variants
+from aetagger.kernels import Longs, kernel
 from aetagger.text.tokens import fold
 
 CACHE_SIZE = 200_000
-LONGEST_MENTION = 200  # in characters; it also keeps each sum within its field
+LONGEST_MENTION = 200  # in characters; it also keeps each sum within _KEY_MASK
+KEY_COUNT = 5
 
-_FIELD = 56
-_MASK = (1 << _FIELD) - 1
-_DETAIL, _DEGREE, _NUMBER = _FIELD, 2 * _FIELD, 3 * _FIELD
-_ORDERED = 2 << _NUMBER
+# A word's code is its stem's hash, then three bits for its part. "acute" is a detail, "severe" a
+# degree, and "without" makes the order of the words matter, as two numbers do.
+_CORE, _NUMBER, _DETAIL, _DEGREE, _ORDERING, _IGNORED, _END = range(7)
+_CODE = struct.Struct("q")
+_KEY_MASK = (1 << 56) - 1
+_SEPARATOR = "END"  # in capitals, which no lower-case text holds
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
 
 
@@ -34,46 +37,81 @@ def word_hash(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=6).digest())
 
 
-class TermKeys(dict[str, int]):
-    """Maps what stands between two spaces to its sums, as they are first needed."""
+class TermKeys(dict[str, bytes]):
+    """Maps what stands between two spaces to its words' codes, as they are first needed."""
 
     def __init__(self, stem: Callable[[str], str]) -> None:
         self._stem = stem
-        self._variants = variants()
-        self._stems = lru_cache(CACHE_SIZE)(self._find_stems)
+        lists = variants()
+        self._parts = (
+            dict.fromkeys(lists.ordering, _ORDERING)
+            | dict.fromkeys(lists.detail, _DETAIL)
+            | dict.fromkeys(lists.degree, _DEGREE)
+            | dict.fromkeys(lists.ignored, _IGNORED)
+        )
 
-    def __missing__(self, chunk: str) -> int:
-        lists = self._variants
-        total = 0
-        for root in self._stems(chunk):
-            if root in lists.degree:
-                total += word_hash(root) << _DEGREE
-            elif root.partition(".")[0] in lists.detail:
-                total += word_hash(root) << _DETAIL
-            elif root in lists.ordering:
-                total += _ORDERED
-            else:
-                total += word_hash(root) + (root[0].isdigit() << _NUMBER)
+    def __missing__(self, chunk: str) -> bytes:
+        if chunk == _SEPARATOR:
+            codes = _CODE.pack(_END)
+        elif chunk.isascii() and chunk.isalpha():
+            codes = self._code(chunk)
+        else:
+            codes = b"".join([self.get(word) or self._code(word) for word in words_of(chunk)])
         if len(self) >= CACHE_SIZE:
             self.clear()
-        self[chunk] = total
-        return total
+        self[chunk] = codes
+        return codes
 
-    def of(self, text: str) -> tuple[int, ...]:
-        """Return the key of the whole text, then its keys without the degree and the details."""
-        if len(text) > LONGEST_MENTION:
-            return ()
-        chunks = text.lower().removeprefix("a ").removeprefix("an ").split()
-        total = sum(map(self.__getitem__, chunks))
-        if total <= _MASK:
-            return (total,) if total else ()
-        if total >= _ORDERED:
-            return (word_hash(" ".join(chain.from_iterable(map(self._stems, chunks)))),)
-        core = total & _MASK
-        detailed = core + (total >> _DETAIL & _MASK)
-        whole = detailed + (total >> _DEGREE & _MASK)
-        return (whole, detailed, core) if core else (whole,)
+    def codes(self, words: Iterable[str]) -> Longs:
+        """Return the codes of the words, end to end."""
+        return np.frombuffer(b"".join(map(self.__getitem__, words)), np.int64)
 
-    def _find_stems(self, chunk: str) -> list[str]:
-        ignored = self._variants.ignored
-        return [root for root in map(self._stem, words_of(chunk)) if root not in ignored]
+    def remember(self, words: Sequence[str], codes: Longs) -> None:
+        """Take in what `codes` gave for single words, which then need no stemming or mending."""
+        self.update(zip(words, codes.view("V8").tolist(), strict=True))
+
+    def of(self, texts: Sequence[str], implied: int = 0) -> Longs:
+        """Return a row of keys for each text, best first; 0 stands for none.
+
+        They are the keys of the whole text, of it without the degree, of it without the details
+        too, and of that with and without the word whose hash is `implied`.
+        """
+        plain = [
+            text.lower().removeprefix("a ").removeprefix("an ") * (len(text) <= LONGEST_MENTION)
+            for text in texts
+        ]
+        chunks = f" {_SEPARATOR} ".join([*plain, ""]).split()
+        keys = np.zeros((len(texts), KEY_COUNT), np.int64)
+        _add_up(self.codes(chunks), implied, keys)
+        return keys
+
+    def _code(self, word: str) -> bytes:
+        root = self._stem(word)
+        part = self._parts.get(root.partition(".")[0], _NUMBER if root[0].isdigit() else _CORE)
+        return _CODE.pack(word_hash(root) << 3 | part)
+
+
+@kernel
+def _add_up(codes: Longs, implied: int, keys: Longs) -> None:
+    row = core = detail = degree = in_order = ordering = 0
+    for code in codes:
+        word, part = code >> 3, code & 7
+        if part < _IGNORED:
+            core += word * (part <= _NUMBER)
+            detail += word * (part == _DETAIL)
+            degree += word * (part == _DEGREE)
+            ordering += (part == _NUMBER) + 2 * (part == _ORDERING)
+            in_order = (in_order * 0x2545F4914F6CDD1D + word) & _KEY_MASK
+        elif part == _END:
+            if ordering >= 2:
+                keys[row, 0] = last = in_order
+            else:
+                keys[row, 0] = last = core + detail + degree
+                if core:
+                    keys[row, 1] = core + detail if degree else 0
+                    keys[row, 2] = core if detail else 0
+                    last = core
+            if last and implied:
+                keys[row, 3], keys[row, 4] = last + implied, last - implied
+            row += 1
+            core = detail = degree = in_order = ordering = 0

@@ -43,18 +43,18 @@ def resolve(
     # in it and the dose that it has just dated.
     day = days = latest = dose = None
     last_anchor: Anchor = "previous"
-    for index, expression in enumerate(expressions):
+    for time, expression, flag in zip(times, expressions, flags, strict=True):
         if expression.kind == "date":
             day = expression.day
             if expression.readings and (
                 day := _settle(expression.readings, order, start or latest)
             ):
-                times[index].value = _iso(day)
+                time.value = _iso(day)
             latest, last_anchor = day or latest, "previous"
-            dose = max(day, dose or day) if day and flags[index] & DATES_EXPOSURE else None
-            times[index].days = days = day - start if day and start else None
+            dose = max(day, dose or day) if day and flag & DATES_EXPOSURE else None
+            time.days = days = day - start if day and start else None
         elif expression.kind == "relative":
-            anchor, shift, flag = expression.anchor, expression.days, flags[index]
+            anchor, shift = expression.anchor, expression.days
             if anchor == "named" and flag & (NAMES_EXPOSURE | NAMES_NOTHING):
                 # A bare "9 days after" counts from whatever the offset before it did.
                 anchor = "exposure" if flag & NAMES_EXPOSURE else last_anchor
@@ -71,9 +71,9 @@ def resolve(
                 day, days = day and day + shift, None if days is None else days + shift
             else:
                 day = days = None
-            times[index].days = days
+            time.days = days
             if day and 0 < day <= _LAST_DAY:
-                times[index].value = _iso(day)[:7] if expression.rough else _iso(day)
+                time.value = _iso(day)[:7] if expression.rough else _iso(day)
             if expression.rough:
                 day = None
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from aetagger.cases import coding, term_keys
 from aetagger.cases.abbreviations import definitions
 from aetagger.cases.coding import Coder
-from aetagger.cases.term_index import Kind, Term, TermIndex
+from aetagger.cases.spelling import Speller
+from aetagger.cases.term_index import Kind, Term, TermIndex, embedded_index, mention_keys
 from aetagger.document import Concept, Document, Entity
 
 
@@ -30,6 +31,9 @@ def test_a_concept_names_its_vocabulary_and_version():
     ("mention", "label", "name"),
     [
         ("SOB", "AE", "Dyspnea"),
+        ("TD ADSORBED (NO BRAND NAME)", "Vaccine", "Diphtheria-Tetanus Vaccine"),
+        ("POLIO VIRUS, INACT.", "Vaccine", "Poliovirus Vaccine, Inactivated"),
+        ("TETANUS TOXOID, ADSORBED", "Vaccine", "Tetanus Toxoid"),
         ("inj site rxn", "AE", "Reaction at the injection site"),
         ("pain in the abdomen", "AE", "Abdominal Pain"),
         ("hyperkalaemic", "OSSD", "Hyperkalemia"),
@@ -151,7 +155,22 @@ def test_caches_are_bounded_and_sharing_changes_nothing(monkeypatch):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(coder.code, [mentions] * 8, [labels] * 8)) == [expected] * 8
     assert expected[-1].name == "Exanthema"
-    assert len(coder._by_label["AE"]) < 10
+    assert len(coder._by_label["AE"].concepts) < 10
+
+
+def test_the_shipped_codes_of_words_are_those_of_todays_rules():
+    shipped = mention_keys(None)
+    fresh = term_keys.TermKeys(Speller(embedded_index().lexicon).stem)
+    words = list(shipped)[::7]
+    assert len(words) > 1000
+    assert shipped.codes(words).tolist() == fresh.codes(words).tolist()
+
+
+def test_mentions_coded_together_do_not_affect_each_other():
+    mentions = ["END", "fever", "", "rash END fever", "the", "x " * 300, "a rash", "no", "SOB"]
+    together = Coder().code(mentions, ["AE"] * len(mentions))
+    assert [one and one.name for one in together] == list(map(name_of, mentions))
+    assert together[-1].name == "Dyspnea"
 
 
 def test_coders_pickle():
