@@ -50,8 +50,9 @@ def concept_types(batch: Batch) -> Column:
 def concept_ids(batch: Batch) -> Column:
     """Give each token of a term the ID of its concept."""
     first, stop, senses = batch.get(concept_matches)
-    keys = ["", *map(sense_concept_ids().__getitem__, senses.tolist())]
-    numbers = np.arange(1, len(keys), dtype=np.int32)
+    distinct, places = np.unique(senses, return_inverse=True)
+    keys = ["", *map(sense_concept_ids().__getitem__, distinct.tolist())]
+    numbers = places.astype(np.int32) + 1
     return Column(spread(len(batch), first, stop, numbers, numbers), keys)
 
 

@@ -1,7 +1,7 @@
 """Mends a misspelt word, where only one reading is likely."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ SHORTEST_MENDED = 6
 class Lexicon(NamedTuple):
     """The stems of real words, which are never mended, and the words that others are mended to."""
 
-    stems: Set[str]
+    stems: Collection[str]
     targets: list[str]
 
 

@@ -192,7 +192,8 @@ def embedded_index() -> TermIndex:
     keys, differences, rows, stems, targets = read_arrays(
         CODING_FILE, "keys", "differences", "rows", "stems", "targets"
     )
-    lexicon = Lexicon(set(unpack_lines(stems)), unpack_lines(targets))
+    # Unlike a set, a dict of strings is not searched by each garbage collection.
+    lexicon = Lexicon(dict.fromkeys(unpack_lines(stems)), unpack_lines(targets))
     return TermIndex(keys, differences.cumsum(dtype=np.int32), literals, rows, lexicon)
 
 

@@ -35,7 +35,8 @@ class PhraseMatcher:
     """
 
     def __init__(self, words: Sequence[str], edges: Ints, values: Ints) -> None:
-        self.words, self.edges, self.values = words, edges, values
+        # Unlike a list, a tuple of strings is not searched by each garbage collection.
+        self.words, self.edges, self.values = tuple(words), edges, values
         self._numbers = pair_table(_hashes(words))
         self._children = pair_table(edges)
         self._openers = np.full(len(words) + 1, MISSING, np.int32)  # the last is for unknown words
