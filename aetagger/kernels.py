@@ -15,6 +15,7 @@ Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
+Index = int | np.integer[Any]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Results wait in memory until they are read, so work is handed out a round at a time.
-_BATCHES_PER_ROUND_AND_JOB = 16
+_BATCHES_PER_ROUND_AND_JOB = 24
 
 # In a worker: the function that it last unpacked, by its ticket.
 _unpacked: dict[str, Callable[[Any], Any]] = {}
@@ -41,11 +41,11 @@ def map_batches(
     packed = np.frombuffer(cloudpickle.dumps(function), np.uint8)
     ticket = secrets.token_hex()
     round_size = _BATCHES_PER_ROUND_AND_JOB * joblib.effective_n_jobs(jobs)
-    with joblib.Parallel(jobs, batch_size=1) as parallel:
-        while results := parallel(
-            joblib.delayed(_apply)(ticket, packed, batch) for batch in islice(remaining, round_size)
-        ):
-            yield from results
+    task = joblib.delayed(_apply)
+    with joblib.Parallel(jobs, batch_size=1, return_as="generator") as parallel:
+        for first in remaining:
+            this_round = chain([first], islice(remaining, round_size))
+            yield from parallel(task(ticket, packed, batch) for batch in this_round)
 
 
 def _apply(ticket: str, packed: Bytes, batch: Any) -> Any:

@@ -18,7 +18,7 @@ class Task(NamedTuple):
     def gold(self, split: str) -> list[Document]:
         documents = load_dataset(self.corpus, split)
         for document in documents:
-            document.annotated_labels = self.labels and list(self.labels)
+            document.annotated_labels = list(self.labels) if self.labels else None
             document.entities = [
                 Entity(one.start, one.end, label, one.text)
                 for one in document.entities

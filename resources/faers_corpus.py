@@ -6,9 +6,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+import numpy as np
+
+from aetagger.analysis.concepts import concept_matches, concept_types
 from aetagger.document import Document, Entity
 from aetagger.formats.datasets import load_dataset
 from aetagger.labels import FAERS_LABELS
+from aetagger.text.batch import Batch
+from aetagger.text.spans import document_slices
 
 CONDITION = "AE|Indication|OSSD"
 ANYTHING = "|".join([*FAERS_LABELS, "O"])
@@ -22,26 +27,52 @@ _RUNS_ON = re.compile(
 _LONGEST_CERTAIN_SPAN = 7  # words
 _AMOUNT = re.compile(r"[\d.,]+\s?[mµμ]?(?:c?g|l|IU|U|units)(?:/(?:kg|m2|day|d|h|min))*", re.I)
 
+_DRUG_TYPES = ("T121", "T129", "T195", "T200")
+
 Relabel = Callable[[Document], Iterable[Entity]]
 
 
-def faers_corpus(split: str) -> list[Document]:
-    """Return one split of PHEE, the FDA reports and MACCROBAT."""
-    return [
-        # PHEE labels only the drugs that take part in an event, and has no treatments.
-        *_mapped("phee", split, _unchanged, {"Medication", "Treatment"}),
-        *_mapped(
-            "vaers_fda", split, _fda, {"Dosage", "Route", "Frequency", "Duration", "Indication"}
-        ),
-        *_mapped("maccrobat", split, _maccrobat, set()),
-    ]
+def phee(split: str) -> list[Document]:
+    """PHEE labels only the drugs that take part in an event, and has no treatments."""
+    return _mapped("phee", split, _unchanged, {"Medication", "Treatment"})
 
 
-def abstracts(split: str) -> list[Document]:
+def fda(split: str) -> list[Document]:
+    unknown = {"Dosage", "Route", "Frequency", "Duration", "Indication"}
+    return _mapped("vaers_fda", split, _fda, unknown)
+
+
+def maccrobat(split: str) -> list[Document]:
+    return _mapped("maccrobat", split, _maccrobat, set())
+
+
+def bc5cdr(split: str) -> list[Document]:
     """Return BC5CDR, less the abstracts that PHEE is scored on."""
     held_out = {one.group for part in ("validation", "test") for one in load_dataset("phee", part)}
     unknown = set(FAERS_LABELS) - {"Medication"}
     return [one for one in _mapped("bc5cdr", split, _bc5cdr, unknown) if one.id not in held_out]
+
+
+def with_listed_drugs(documents: list[Document]) -> list[Document]:
+    """Leave `Medication` open only on drugs of the embedded terminology.
+
+    Where it is open on every word, a learner drifts into tagging stray ones.
+    """
+    batch = Batch([document.text for document in documents])
+    matches, types = batch.get(concept_matches), concept_types(batch)
+    is_drug = np.array([key[2:6] in _DRUG_TYPES for key in types.keys])[types.ids[matches.first]]
+    first, stop = matches.first[is_drug], matches.stop[is_drug]
+    listed = list(zip(*(side.tolist() for side in batch.offsets(first, stop)), strict=True))
+    results = []
+    for one, own in zip(documents, document_slices(batch, first), strict=True):
+        possible = [
+            Entity(start, end, "Medication|O")
+            for start, end in listed[own]
+            if not any(entity.start < end and start < entity.end for entity in one.entities)
+        ]
+        known = [*(one.annotated_labels or ()), "Medication"]
+        results.append(Document(one.text, one.entities + possible, annotated_labels=known))
+    return results
 
 
 def _mapped(name: str, split: str, relabel: Relabel, unknown: set[str]) -> list[Document]:

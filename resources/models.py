@@ -25,10 +25,11 @@ from aetagger.distilling.distill import GOLD_COPIES, trained
 from aetagger.distilling.picking import pick_sentences
 from aetagger.distilling.student import STUDENT_FEATURES, train_student
 from aetagger.distilling.teaching import teach, unlabelled
+from aetagger.distilling.varying import copies
 from aetagger.formats.datasets import raw_reports
 from aetagger.models.ensemble import AverageModel
 from aetagger.resources.loader import model_path
-from resources.faers_corpus import abstracts, faers_corpus
+from resources.faers_corpus import bc5cdr, fda, maccrobat, phee, with_listed_drugs
 from resources.model_labelled.corpus import invented_narratives, labelled_reports
 
 Documents = list[Document]
@@ -36,57 +37,77 @@ Documents = list[Document]
 
 @dataclass(frozen=True)
 class Recipe:
-    """`corpus` trains teachers and student. `lessons` gives texts that only the student sees."""
+    """`corpus` trains the teachers, who label `sentences`. The student sees those and `gold`."""
 
     corpus: Callable[[], Documents]
-    lessons: Callable[[Documents], Documents]
+    sentences: Callable[[], Documents]
+    gold: Callable[[], Documents]
     epochs: int
     batch_size: int
+    dropout: float = 0.0
     drop_lone_times: bool = False
 
 
-def _both_splits(name: str) -> Documents:
-    return load_dataset(name, "train") + load_dataset(name, "validation")
-
-
-def _texts(documents: Sequence[Document]) -> list[str]:
-    return [document.text for document in documents]
-
-
 def _picked(reports: Documents, like: Documents, count: int, held_out: Documents) -> Documents:
-    evaluation = _texts(held_out)
-    return unlabelled(pick_sentences(_texts(reports), _texts(like), count, evaluation=evaluation))
+    texts, wanted, evaluation = ([one.text for one in part] for part in (reports, like, held_out))
+    return unlabelled(pick_sentences(texts, wanted, count, evaluation=evaluation))
 
 
-def _like(name: str, count: int) -> Callable[[Documents], Documents]:
-    return lambda corpus: _picked(list(raw_reports()), corpus, count, load_dataset(name, "test"))
+def _one_corpus(name: str, epochs: int, batch_size: int, *, drop_lone_times: bool) -> Recipe:
+    def corpus() -> Documents:
+        return load_dataset(name, "train") + load_dataset(name, "validation")
+
+    return Recipe(
+        corpus,
+        lambda: _picked(list(raw_reports()), corpus(), 260_000, load_dataset(name, "test")),
+        lambda: copies(corpus(), GOLD_COPIES),
+        epochs,
+        batch_size,
+        drop_lone_times=drop_lone_times,
+    )
+
+
+def _model_labelled() -> Documents:
+    return labelled_reports() + invented_narratives()
 
 
 def _faers_corpus() -> Documents:
-    return faers_corpus("train") + abstracts("train") + labelled_reports() + invented_narratives()
+    corpora = phee, fda, maccrobat, bc5cdr
+    return [one for corpus in corpora for one in corpus("train")] + _model_labelled()
 
 
-def _faers_lessons(corpus: Documents) -> Documents:
+def _faers_sentences() -> Documents:
     """Take every recent report, since those are most like today's, and the best of the old."""
-    held_out = faers_corpus("validation") + faers_corpus("test")
+    splits = "validation", "test"
+    held_out = [
+        one for corpus in (phee, fda, maccrobat) for split in splits for one in corpus(split)
+    ]
     reports = list(raw_reports())
     recent = [one for one in reports if int(one.id) >= _FIRST_RECENT_REPORT]
     old = [one for one in reports if int(one.id) < _FIRST_RECENT_REPORT]
-    like = labelled_reports() + invented_narratives() + load_dataset("vaers_fda", "train")
+    like = _model_labelled() + fda("train")
+    return _picked(recent, like, 100_000, held_out) + _picked(old, like, 80_000, held_out)
+
+
+def faers_gold(splits: Sequence[str] = ("train", "validation")) -> Documents:
+    """Repeat each corpus until it can be heard beside the teachers' sentences."""
+
+    def whole(corpus: Callable[[str], Documents]) -> Documents:
+        return [one for split in splits for one in corpus(split)]
+
     return [
-        *abstracts("validation"),
-        *_picked(recent, like, 100_000, held_out),
-        *_picked(old, like, 160_000, held_out),
+        *copies(with_listed_drugs(whole(phee)), 12),
+        *copies(whole(maccrobat), 8),
+        *copies(whole(fda), 3),
+        *copies(_model_labelled(), 10),
     ]
 
 
 _FIRST_RECENT_REPORT = 800_000
 RECIPES = {
-    "vaers-gbs": Recipe(
-        lambda: _both_splits("vaers_gbs"), _like("vaers_gbs", 260_000), 15, 16, True
-    ),
-    "vaers": Recipe(lambda: _both_splits("vaers_fda"), _like("vaers_fda", 260_000), 14, 32),
-    "faers": Recipe(_faers_corpus, _faers_lessons, 8, 32),
+    "vaers-gbs": _one_corpus("vaers_gbs", 15, 16, drop_lone_times=True),
+    "vaers": _one_corpus("vaers_fda", 14, 32, drop_lone_times=False),
+    "faers": Recipe(_faers_corpus, _faers_sentences, faers_gold, 8, 32, dropout=0.15),
 }
 
 
@@ -111,7 +132,7 @@ def main(name: str, work: Path, encoders: list[str], seeds: int, jobs: int, unti
     recipe, folder = RECIPES[name], work / name
     folder.mkdir(parents=True, exist_ok=True)
     corpus = _staged(folder / "corpus.jsonl.gz", recipe.corpus)
-    lessons = _staged(folder / "picked.jsonl.gz", lambda: recipe.lessons(corpus))
+    sentences = _staged(folder / "picked.jsonl.gz", recipe.sentences)
     if until == "picked":
         return
 
@@ -125,13 +146,13 @@ def main(name: str, work: Path, encoders: list[str], seeds: int, jobs: int, unti
         ]
         Parallel(jobs)(delayed(_train_teacher)(teacher, corpus, folder) for teacher in teachers)
         average = AverageModel([trained(teacher, corpus, folder).model_ for teacher in teachers])
-        return teach(average, corpus + lessons, progress=True)
+        return teach(average, sentences, progress=True)
 
     taught = _staged(folder / "taught.jsonl.gz", taught_by_average)
     if until == "taught":
         return
     student = CRFTagger(features=STUDENT_FEATURES, drop_lone_times=recipe.drop_lone_times)
-    train_student(taught + taught[: len(corpus)] * (GOLD_COPIES - 1), student, progress=True)
+    train_student(recipe.gold() + taught, student, dropout=recipe.dropout, progress=True)
     model_path(name).parent.mkdir(exist_ok=True)
     student.save(model_path(name))
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from aetagger.cli.file_options import Account, reading_options, refuse_overwriting
-from aetagger.cli.options import plugin_option
+from aetagger.cli.options import backend_option, plugin_option
 from aetagger.cli.train import LEARNERS, configured, parse_settings
 from aetagger.distilling.distill import SENTENCES, distill
 from aetagger.distilling.student import MAX_WEIGHTS, STUDENT_FEATURES
@@ -33,6 +33,7 @@ from aetagger.taggers.loading import load_tagger
 @click.option("--max-weights", default=MAX_WEIGHTS, show_default=True, help="How many to keep.")
 @click.option("--work", metavar="FOLDER", help="Keeps finished work, so that a run can resume.")
 @click.option("--seed", default=0, show_default=True)
+@backend_option
 @plugin_option
 def command(
     inputs: Sequence[str],
@@ -45,6 +46,7 @@ def command(
     max_weights: int,
     work: str | None,
     seed: int,
+    backend: str | None,
     groups: Sequence[FeatureGroup],
     **reading: Any,
 ) -> None:
@@ -57,7 +59,7 @@ def command(
         [document for path in corpora for document in read_corpus(path)],
         teacher=configured(teacher, parse_settings(settings))
         if teacher in LEARNERS
-        else load_tagger(teacher, groups=groups),
+        else load_tagger(teacher, groups=groups, backend=backend),
         student=CRFTagger(features=[*STUDENT_FEATURES, *groups]),
         exclude=[one for path in exclude for one in read_corpus(path, default_split="test")],
         sentences=sentences,

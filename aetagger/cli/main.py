@@ -1,5 +1,6 @@
 """The `aetagger` command: finds a subcommand, and turns failures into one line."""
 
+import gc
 import importlib
 import logging
 import os
@@ -67,5 +68,7 @@ def main() -> None:
     """Find medications, doses, adverse events, tests and times in safety narratives."""
     # A run that is killed cleans up like one that is interrupted.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Tagging makes many objects and no cycles, so frequent collections would find nothing.
+    gc.set_threshold(50_000)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("aetagger").setLevel(logging.INFO)

@@ -9,13 +9,14 @@ from sklearn.base import clone
 from aetagger.distilling.picking import pick_sentences
 from aetagger.distilling.student import MAX_WEIGHTS, STUDENT_FEATURES, train_student
 from aetagger.distilling.teaching import content_key, teach, unlabelled
+from aetagger.distilling.varying import copies
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike
 from aetagger.pipeline import Report
 from aetagger.taggers.base import Tagger, labelled
 from aetagger.taggers.linear import CRFTagger
-from aetagger.taggers.neural import TransformerTagger
+from aetagger.taggers.neural import NeuralTagger, TransformerTagger
 from aetagger.text.partial import definite_labels
 
 # People's labels count this many times.
@@ -75,7 +76,7 @@ def distill(
     student = CRFTagger(features=STUDENT_FEATURES) if student is None else clone(student)
     if student.drop_lone_times is None:
         student.drop_lone_times = teacher.pipeline().saved.drop_lone_times
-    lessons = taught + taught[: len(gold)] * (GOLD_COPIES - 1)
+    lessons = copies(taught[: len(gold)], GOLD_COPIES, seed) + taught[len(gold) :]
     return train_student(lessons, student, max_weights=max_weights, seed=seed, progress=progress)
 
 
@@ -86,7 +87,9 @@ def trained(teacher: Tagger, corpus: Sequence[Document], folder: Path | None) ->
     if not corpus:
         raise InputError("give a labelled corpus, or a teacher that is already trained")
     key = content_key(type(teacher).__name__, teacher.get_params(), corpus)
-    file = folder / f"teacher-{key}.model" if folder else None
+    # Only a neural teacher is slow enough to be worth keeping, and it opens with nothing supplied.
+    is_kept = isinstance(teacher, NeuralTagger)
+    file = folder / f"teacher-{key}.model" if folder and is_kept else None
     if file and file.exists():
         return type(teacher).load(file)
     _log.info("Training the teacher on %d documents.", len(corpus))

@@ -25,10 +25,14 @@ STUDENT_FEATURES = (
     "word_classes",
     "context",
 )
-MAX_WEIGHTS = 600_000
+MAX_WEIGHTS = 900_000
 _RAREST_FEATURE = 2
-# Weights are rounded to this step, which costs no accuracy and shrinks the file.
-_STEP = 1 / 64
+# A small weight matters if its feature is common: importance is size times uses to this power.
+_USE_POWER = 0.35
+# Weights are rounded to this step, which shrinks the file.
+_STEP = 1 / 128
+# The likeliest path misses more entities than it invents; this, taken from O, evens them out.
+_LEAN_TO_ENTITIES = 0.2
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,14 @@ class _Pruned:
     max_weights: int
 
     def __call__(self, problem: Problem) -> Weights:
-        weights = self.learner(problem)
-        features = np.round(weights.features / _STEP) * np.float32(_STEP)
-        sizes = np.sort(np.abs(features[features != 0]))
-        if len(sizes) > self.max_weights:
-            features[np.abs(features) <= sizes[-self.max_weights - 1]] = 0
-        return weights._replace(features=features)
+        features, bias, transitions = self.learner(problem)
+        features = np.round(features / _STEP) * np.float32(_STEP)
+        if np.count_nonzero(features) > self.max_weights:
+            importance = np.abs(features) * problem.uses[:, None] ** _USE_POWER
+            cut = np.partition(importance, -self.max_weights - 1, axis=None)[-self.max_weights - 1]
+            features[importance <= cut] = 0
+        bias[0] -= _LEAN_TO_ENTITIES
+        return Weights(features, bias, transitions)
 
 
 def train_student(
@@ -50,10 +56,11 @@ def train_student(
     student: CRFTagger,
     *,
     max_weights: int = MAX_WEIGHTS,
+    dropout: float = 0.0,
     seed: int = 0,
     progress: bool = False,
 ) -> CRFTagger:
-    """Fit `student` to labelled documents, and keep its `max_weights` largest weights."""
+    """Fit `student` to labelled documents, and keep the `max_weights` that matter most."""
     documents = varied(documents, seed)
     if student.drop_lone_times:
         # The rule removes those times later. Learning them as nothing would blur all the others.
@@ -63,7 +70,12 @@ def train_student(
             for one in documents
         ]
     learner = StochasticLearner(
-        epochs=_epochs(documents), c1=student.c1, c2=student.c2, seed=seed, progress=progress
+        epochs=_epochs(documents),
+        c1=student.c1,
+        c2=student.c2,
+        dropout=dropout,
+        seed=seed,
+        progress=progress,
     )
     pruned = _Pruned(learner, max_weights)
     model = train_linear(
@@ -74,4 +86,4 @@ def train_student(
 
 def _epochs(documents: Sequence[Document]) -> int:
     """A small corpus needs more passes to get as many steps."""
-    return min(max(200_000 // len(documents), 6), 50)
+    return min(max(200_000 // len(documents), 5), 50)

@@ -3,11 +3,13 @@
 A window cannot see what introduces the fourth item of a list.
 """
 
+from functools import cache
+
 import numpy as np
 
 from aetagger.features.sources import Sources
 from aetagger.kernels import Ints, kernel
-from aetagger.linear.groups import FeatureGroup, Pair, Template
+from aetagger.linear.groups import Feature, FeatureGroup, Template
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
 
@@ -26,57 +28,62 @@ _GOVERNORS = """
     secondary showed started stopped suffered suffering symptoms take taken takes taking therapy
     took treat treated treating treatment tx underwent use used using vaccinated vaccination vax
 """
-_KEYS = ("", *_PREPOSITIONS.split(), *_GOVERNORS.split())
-_NUMBERS = {word: number for number, word in enumerate(_KEYS)}
-_FIRST_GOVERNOR = 1 + len(_PREPOSITIONS.split())
+_PREPOSITION_KEYS, _GOVERNOR_KEYS = (("", *words.split()) for words in (_PREPOSITIONS, _GOVERNORS))
+_NUMBERS = {
+    **{word: -number for number, word in enumerate(_PREPOSITION_KEYS)},
+    **{word: number for number, word in enumerate(_GOVERNOR_KEYS)},
+}
 
 
 @kernel
-def _nearest(numbers: Ints, bounds: Ints, first_governor: int) -> Ints:
-    """Return rows for the preposition before each token, and the governors before and after."""
-    found = np.empty((3, len(numbers)), np.int32)
+def _nearest(numbers: Ints, bounds: Ints, governor_count: int) -> Ints:
+    """Pair the governor before each token with the preposition since, and with the next governor."""
+    found = np.empty((2, len(numbers)), np.int32)
     for sentence in range(len(bounds) - 1):
         preposition = governor = 0
         for token in range(bounds[sentence], bounds[sentence + 1]):
-            found[0, token], found[1, token] = preposition, governor
-            if numbers[token] >= first_governor:
-                preposition, governor = 0, numbers[token]
-            elif numbers[token]:
-                preposition = numbers[token]
+            found[0, token], found[1, token] = preposition * governor_count + governor, governor
+            preposition = max(-numbers[token], 0) if numbers[token] else preposition
+            governor = numbers[token] if numbers[token] > 0 else governor
         governor = 0
         for token in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
-            found[2, token] = governor
-            if numbers[token] >= first_governor:
-                governor = numbers[token]
+            found[1, token] += governor * governor_count
+            governor = numbers[token] if numbers[token] > 0 else governor
     return found
 
 
 def _surroundings(batch: Batch) -> Ints:
-    return _nearest(batch.lower.lookup(_NUMBERS), batch.sentence_bounds, _FIRST_GOVERNOR)
+    return _nearest(batch.lower.lookup(_NUMBERS), batch.sentence_bounds, len(_GOVERNOR_KEYS))
 
 
-def preposition_before(batch: Batch) -> Column:
-    return Column(batch.get(_surroundings)[0], _KEYS)
+@cache
+def _after_governors(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{governor} {word}" for word in words for governor in _GOVERNOR_KEYS)
 
 
-def governor_before(batch: Batch) -> Column:
-    return Column(batch.get(_surroundings)[1], _KEYS)
+def introductions(batch: Batch) -> Column:
+    return Column(batch.get(_surroundings)[0], _after_governors(_PREPOSITION_KEYS))
 
 
-def governor_after(batch: Batch) -> Column:
-    return Column(batch.get(_surroundings)[2], _KEYS)
+def governor_pairs(batch: Batch) -> Column:
+    return Column(batch.get(_surroundings)[1], _after_governors(_GOVERNOR_KEYS))
+
+
+def describe_introduction(key: str) -> list[Feature]:
+    governor, preposition = key.split(" ")
+    return [*filter(None, (governor, preposition)), f"{governor or '-'} .. {preposition or '-'}"]
+
+
+def describe_governors(key: str) -> list[Feature]:
+    before, after = key.split(" ")
+    return [*filter(None, [after]), f"{before or '-'} .. {after or '-'}"]
 
 
 def context(_: Sources) -> FeatureGroup:
     return FeatureGroup(
         "context",
         [
-            Template("governor", column=governor_before),
-            Template("preposition", column=preposition_before),
-            Template(
-                "governor and preposition", column=Pair(governor_before, preposition_before, 0)
-            ),
-            Template("next governor", column=governor_after),
-            Template("governors", column=Pair(governor_before, governor_after, 0)),
+            Template("after", describe_introduction, introductions),
+            Template("before", describe_governors, governor_pairs),
         ],
     )

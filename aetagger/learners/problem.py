@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -24,6 +25,11 @@ class Problem:
     tag_count: int
     allowed: Flags | None = None
     bio: bool = True
+
+    @cached_property
+    def uses(self) -> Longs:
+        """How many tokens have each feature."""
+        return np.asarray(self.matrix.getnnz(axis=0), np.int64)
 
     def sentences(self, which: Ints | Longs) -> "Problem":
         """Return the problem of the given sentences, in that order."""

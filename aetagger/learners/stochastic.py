@@ -38,8 +38,7 @@ class StochasticLearner:
         shared = np.zeros((count + 1, count), np.float32)
         squares, shared_squares = np.full_like(features, _DAMPING), np.full_like(shared, _DAMPING)
         gradient = np.zeros_like(features)
-        uses = np.bincount(problem.matrix.indices, minlength=len(features))
-        shares = (1 / np.maximum(uses, 1)).astype(np.float32)
+        shares = (1 / np.maximum(problem.uses, 1)).astype(np.float32)
         touched = np.zeros(len(features), np.float32)
 
         random = np.random.default_rng(self.seed)

@@ -4,6 +4,7 @@ import numpy as np
 
 from aetagger.kernels import Flags, Floats, Ints
 from aetagger.linear import sweeps
+from aetagger.linear.viterbi import Trellis, best_path
 from aetagger.text.spans import Spans
 
 
@@ -27,11 +28,11 @@ class Chain:
     def __init__(self, transitions: Floats, openers: Flags | None = None) -> None:
         count = len(transitions)
         opens = np.ones(count, np.bool_) if openers is None else openers
-        moves = np.asarray(transitions, np.float32)
+        moves = np.array(transitions, np.float32, order="C")
         self._odds: Floats = np.exp(moves - moves.max())
-        self._best = sweeps.Moves.of(moves.T, np.where(opens, 0, -np.inf), -np.inf)
-        self._forward = sweeps.Moves.of(self._odds.T, opens, 0)
-        self._backward = sweeps.Moves.of(self._odds, np.ones(count), 0)
+        self._best = Trellis.of(moves, opens)
+        self._forward = sweeps.Moves.of(self._odds.T, opens)
+        self._backward = sweeps.Moves.of(self._odds, np.ones(count))
 
     @classmethod
     def bio(cls, transitions: Floats) -> "Chain":
@@ -41,7 +42,7 @@ class Chain:
 
     def best_tags(self, scores: Floats, bounds: Ints) -> Ints:
         """Return the likeliest tags (Viterbi)."""
-        return sweeps.viterbi(scores, bounds, *self._best)
+        return best_path(scores, bounds, *self._best)
 
     def spans(self, scores: Floats, bounds: Ints, labels: tuple[str, ...]) -> Spans:
         """Return the best BIO spans, each with the probability of exactly that span and label.

@@ -3,14 +3,12 @@
 A template applies a plain function to the distinct keys of a column, never to each token.
 """
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from aetagger.errors import InputError
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
 
@@ -49,14 +47,8 @@ class Template:
         """Return a key's features as (name, value) pairs."""
         described = self.describe(key) or ()
         if isinstance(described, str):
-            described = [described]
-        pairs = [(item, 1.0) if isinstance(item, str) else item for item in described]
-        if not all(isinstance(name, str) and math.isfinite(value) for name, value in pairs):
-            raise InputError(
-                f"the feature function of {self.name!r} must give names, or pairs of a name and "
-                "a finite number"
-            )
-        return pairs
+            return [(described, 1.0)]
+        return [(item, 1.0) if isinstance(item, str) else item for item in described]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """Gathers the features of distinct keys into the sparse matrix that learners train on."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 from scipy import sparse
 
+from aetagger.errors import InputError
 from aetagger.kernels import Floats
 from aetagger.linear.groups import FeatureGroup, Template, neighbours, templates_of
 from aetagger.linear.weights import TemplateWeights
@@ -53,7 +56,15 @@ def _describe_keys(template: Template, keys: Sequence[str]) -> tuple[sparse.csr_
     numbers: dict[str, int] = {}
     rows, columns, values = [], [], []
     for row, key in enumerate(keys):
-        for name, value in template.features(key):
+        for feature in template.features(key):
+            match feature:
+                case str(name), Real() as value if math.isfinite(value):
+                    pass
+                case _:
+                    raise InputError(
+                        f"the feature function of {template.name!r} must give names, or pairs of "
+                        "a name and a finite number"
+                    )
             rows.append(row)
             columns.append(numbers.setdefault(name, len(numbers)))
             values.append(value)

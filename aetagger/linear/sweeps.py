@@ -1,11 +1,13 @@
-"""The decoder's kernels: Viterbi, and the forward and backward sweeps."""
+"""The forward and backward sweeps, which give probabilities."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from aetagger.kernels import Floats, Ints, kernel
+from aetagger.kernels import Floats, Index, Ints, kernel
+
+Ranges = NDArray[np.uint32]
 
 TINY = np.float32(1e-37)
 # A score further than this below its token's best is raised to it, so that no sweep underflows.
@@ -18,58 +20,26 @@ class Moves(NamedTuple):
     """For each tag, the weights of the tags that lead to it, and the range where they lie."""
 
     weights: Floats
-    ranges: NDArray[np.uint32]
+    ranges: Ranges
     initial: Floats
 
     @classmethod
-    def of(cls, weights: Floats, initial: NDArray[Any], forbidden: float) -> "Moves":
+    def of(cls, weights: Floats, initial: NDArray[Any]) -> "Moves":
         count = len(weights)
-        padded = np.full((count, -(-count // _VECTOR_WIDTH) * _VECTOR_WIDTH), forbidden, np.float32)
+        padded = np.zeros((count, -(-count // _VECTOR_WIDTH) * _VECTOR_WIDTH), np.float32)
         padded[:, :count] = weights
-        allowed = weights != forbidden
+        allowed = weights != 0
         ranges = np.stack([allowed.argmax(axis=1), count - allowed[:, ::-1].argmax(axis=1)], axis=1)
         ranges[ranges[:, 1] - ranges[:, 0] > 2] = 0, padded.shape[1]
         return cls(padded, ranges.astype(np.uint32), initial.astype(np.float32))
 
 
-Ranges = NDArray[np.uint32]
-
-
 @kernel
-def _longest(bounds: Ints) -> int:
+def longest_sentence(bounds: Ints) -> int:
     longest = 1
     for sentence in range(len(bounds) - 1):
         longest = max(longest, bounds[sentence + 1] - bounds[sentence])
     return longest
-
-
-@kernel
-def viterbi(scores: Floats, bounds: Ints, weights: Floats, ranges: Ranges, initial: Floats) -> Ints:
-    """Return the best tags. Choices are found again on the way back, which is cheaper than notes."""
-    count = len(weights)
-    tags = np.empty(len(scores), np.int32)
-    best = np.zeros((_longest(bounds), weights.shape[1]), np.float32)
-    for sentence in range(len(bounds) - 1):
-        start, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
-        for tag in range(count):
-            best[0, tag] = initial[tag] + scores[start, tag]
-        for step in range(1, length):
-            for tag in range(count):
-                top = np.float32(-np.inf)
-                for source in range(ranges[tag, 0], ranges[tag, 1]):
-                    top = max(top, best[step - 1, source] + weights[tag, source])
-                best[step, tag] = top + scores[start + step, tag]
-        following = -1
-        for step in range(length - 1, -1, -1):
-            top, choice = np.float32(-np.inf), 0
-            for tag in range(count):
-                value = best[step, tag]
-                if following >= 0:
-                    value += weights[following, tag]
-                if value > top:
-                    top, choice = value, tag
-            tags[start + step] = following = choice
-    return tags
 
 
 @kernel
@@ -86,8 +56,8 @@ def level(scores: Floats) -> None:
 @kernel
 def _sweep(
     odds: Floats,
-    first: int,
-    last: int,
+    first: Index,
+    last: Index,
     weights: Floats,
     ranges: Ranges,
     initial: Floats,
@@ -135,7 +105,7 @@ def messages(
 
 
 @kernel
-def _share(prior: Floats, odds: Floats, backward: Floats, tag: int) -> float:
+def _share(prior: Floats, odds: Floats, backward: Floats, tag: Index) -> float:
     """Return one tag's share of the product of three rows."""
     total = 1e-300
     for other in range(len(odds)):
@@ -160,7 +130,7 @@ def score_spans(
     stops = np.empty(len(tags), np.int32)
     labels = np.empty(len(tags), np.int32)
     chances = np.empty(len(tags), np.float32)
-    forward = np.empty((_longest(bounds), len(into)), np.float32)
+    forward = np.empty((longest_sentence(bounds), len(into)), np.float32)
     backward = np.empty((len(forward), len(into)), np.float32)
     carried = np.zeros(into.shape[1], np.float32)
     count = 0

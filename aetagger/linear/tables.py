@@ -18,6 +18,7 @@ from aetagger.text.pairs import MISSING, pair_slot, pair_table
 
 # How many keys a table remembers beyond those that it starts with.
 CACHED_KEYS = 40_000
+_UNKNOWN = MISSING - 1
 
 
 class DescribedKeys(NamedTuple):
@@ -79,6 +80,7 @@ class KeyTable(_Windowed):
         """Forget every key but `known`, whose feature functions then need not run."""
         self.known = known
         self._rows: dict[str, int] = {}
+        self._fixed: tuple[Sequence[str], Ints] = (), np.empty(0, np.int32)
         # A new array, since another thread may still be reading the old one.
         capacity = len(known.keys) + max(room, CACHED_KEYS)
         self._scores: Floats = np.empty((capacity, self.weights.shape[1]), np.float32)
@@ -94,15 +96,26 @@ class KeyTable(_Windowed):
     def lookup(self, batch: Batch) -> tuple[Ints, Floats]:
         """Return each token's row, or MISSING, and the table of scores."""
         ids, keys = batch.get(self.column)
-        unknown = MISSING - 1
         with self._lock:
             if len(self._rows) + len(keys) > len(self._scores):
                 self.start_with(self.known, 2 * len(keys))
-            rows = np.fromiter(map(self._rows.get, keys, repeat(unknown)), np.int32, len(keys))
-            if new := (rows == unknown).nonzero()[0].tolist():
+            key_rows = self._rows_of(keys)
+            rows = key_rows.take(ids)
+            if rows.min(initial=0) == _UNKNOWN:
+                new = list(set(ids[rows == _UNKNOWN].tolist()))
                 self._remember(self.describe(list({keys[index] for index in new})))
-                rows[new] = [self._rows[keys[index]] for index in new]
-            return rows.take(ids), self._scores
+                key_rows[new] = [self._rows[keys[index]] for index in new]
+                rows = key_rows.take(ids)
+            return rows, self._scores
+
+    def _rows_of(self, keys: Sequence[str]) -> Ints:
+        """A column whose keys are always the same tuple has them looked up only once."""
+        if keys is self._fixed[0]:
+            return self._fixed[1]
+        rows = np.fromiter(map(self._rows.get, keys, repeat(_UNKNOWN)), np.int32, len(keys))
+        if isinstance(keys, tuple):
+            self._fixed = keys, rows
+        return rows
 
 
 class PairTable(_Windowed):
