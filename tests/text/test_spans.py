@@ -93,3 +93,8 @@ def test_a_choice_keeps_its_edges_unless_it_may_be_nothing():
 def test_a_choice_may_have_begun_on_open_tokens():
     one = document("bad rash", (4, 8, "AE|Drug"), annotated_labels=["Drug"])
     assert allowed(one) == ["O B-AE I-AE", "B-AE I-AE B-Drug"]
+
+
+def test_a_certain_entity_ends_where_it_was_marked():
+    one = document("Taxol today", (0, 5, "Drug"), annotated_labels=["AE"])
+    assert allowed(one) == ["B-Drug", "O B-Drug"]
