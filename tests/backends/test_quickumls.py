@@ -60,6 +60,9 @@ def test_a_moved_index_is_accepted_and_another_refused(kind, index, other_index,
 
 
 def test_workers_reopen_the_index(index, corpus, monkeypatch):
+    import nltk
+
+    monkeypatch.setenv("NLTK_DATA", nltk.data.path[0])  # the fixture's stop words
     monkeypatch.setattr("aetagger.pipeline._BATCH_REPORTS", 3)
     tagger = DictionaryTagger(backend=f"umls:{index}", steps=()).fit(corpus)
     serial = tagger.predict(corpus)
