@@ -25,7 +25,9 @@ _FAST_MATH = {"reassoc", "contract", "nsz", "arcp", "nnan"}
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache the machine code wherever a folder is writable."""
-    jit = functools.partial(numba.njit, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+    jit = functools.partial(
+        numba.njit, nogil=True, no_cfunc_wrapper=True, fastmath=_FAST_MATH, error_model="numpy"
+    )
     try:
         return cast(Function, jit(cache=True)(function))
     except RuntimeError:  # a read-only install with a read-only home

@@ -44,8 +44,8 @@ class Recipe:
     gold: Callable[[], Documents]
     epochs: int
     batch_size: int
+    student: CRFTagger
     dropout: float = 0.0
-    drop_lone_times: bool = False
 
 
 def _picked(reports: Documents, like: Documents, count: int, held_out: Documents) -> Documents:
@@ -63,7 +63,7 @@ def _one_corpus(name: str, epochs: int, batch_size: int, *, drop_lone_times: boo
         lambda: copies(corpus(), GOLD_COPIES),
         epochs,
         batch_size,
-        drop_lone_times=drop_lone_times,
+        CRFTagger(features=STUDENT_FEATURES, drop_lone_times=drop_lone_times),
     )
 
 
@@ -107,7 +107,15 @@ _FIRST_RECENT_REPORT = 800_000
 RECIPES = {
     "vaers-gbs": _one_corpus("vaers_gbs", 15, 16, drop_lone_times=True),
     "vaers": _one_corpus("vaers_fda", 14, 32, drop_lone_times=False),
-    "faers": Recipe(_faers_corpus, _faers_sentences, faers_gold, 8, 32, dropout=0.15),
+    "faers": Recipe(
+        _faers_corpus,
+        _faers_sentences,
+        faers_gold,
+        8,
+        32,
+        CRFTagger(features=STUDENT_FEATURES, c1=0.02, c2=2.0),
+        dropout=0.15,
+    ),
 }
 
 
@@ -151,9 +159,8 @@ def main(name: str, work: Path, encoders: list[str], seeds: int, jobs: int, unti
     taught = _staged(folder / "taught.jsonl.gz", taught_by_average)
     if until == "taught":
         return
-    student = CRFTagger(features=STUDENT_FEATURES, drop_lone_times=recipe.drop_lone_times)
-    train_student(recipe.gold() + taught, student, dropout=recipe.dropout, progress=True)
-    model_path(name).parent.mkdir(exist_ok=True)
+    lessons = recipe.gold() + taught
+    student = train_student(lessons, recipe.student, dropout=recipe.dropout, progress=True)
     student.save(model_path(name))
 
 

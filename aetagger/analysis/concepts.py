@@ -50,10 +50,8 @@ def concept_types(batch: Batch) -> Column:
 def concept_ids(batch: Batch) -> Column:
     """Give each token of a term the ID of its concept."""
     first, stop, senses = batch.get(concept_matches)
-    distinct, places = np.unique(senses, return_inverse=True)
-    keys = ["", *map(sense_concept_ids().__getitem__, distinct.tolist())]
-    numbers = places.astype(np.int32) + 1
-    return Column(spread(len(batch), first, stop, numbers, numbers), keys)
+    numbers = senses + np.int32(1)
+    return Column(spread(len(batch), first, stop, numbers, numbers), _concept_keys())
 
 
 @kernel
@@ -76,3 +74,8 @@ def _stands_out(text: str, start: int, end: int) -> bool:
 @cache
 def _type_keys() -> tuple[str, ...]:
     return ("", *(f"{place}-{name}" for name in embedded_terminology().types for place in "BI"))
+
+
+@cache
+def _concept_keys() -> tuple[str, ...]:
+    return ("", *sense_concept_ids())

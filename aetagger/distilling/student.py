@@ -12,6 +12,7 @@ from aetagger.learners.problem import Learner, Problem
 from aetagger.learners.stochastic import StochasticLearner
 from aetagger.linear.weights import Weights
 from aetagger.models.linear_training import train_linear
+from aetagger.resources.word_classes import common_words
 from aetagger.taggers.linear import CRFTagger
 from aetagger.text.spans import labels_of
 
@@ -79,7 +80,12 @@ def train_student(
     )
     pruned = _Pruned(learner, max_weights)
     model = train_linear(
-        documents, student.features, student.sources(), pruned, min_count=_RAREST_FEATURE
+        documents,
+        student.features,
+        student.sources(),
+        pruned,
+        min_count=_RAREST_FEATURE,
+        expected_words=common_words(),
     )
     return student.adopt(model, omits_lone_times=bool(student.drop_lone_times))
 

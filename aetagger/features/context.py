@@ -37,7 +37,7 @@ _NUMBERS = {
 
 @kernel
 def _nearest(numbers: Ints, bounds: Ints, governor_count: int) -> Ints:
-    """Pair the governor before each token with the preposition since, and with the next governor."""
+    """Pair the governor before each token with the preposition since, and the next governor."""
     found = np.empty((2, len(numbers)), np.int32)
     for sentence in range(len(bounds) - 1):
         preposition = governor = 0

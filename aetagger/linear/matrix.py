@@ -30,9 +30,9 @@ class Design:
         blocks, names = [], []
         for template in templates:
             column = batch.get(template.column)
-            by_key, found = _describe_keys(template, column.keys)
-            counts = (by_key != 0).T @ np.bincount(column.ids, minlength=len(column.keys) + 1)
-            kept = np.flatnonzero(counts >= min_count)
+            uses = np.bincount(column.ids, minlength=len(column.keys) + 1)
+            by_key, found = _describe_keys(template, column.keys, uses.nonzero()[0].tolist())
+            kept = np.flatnonzero((by_key != 0).T @ uses >= min_count)
             by_key = by_key[:, kept]
             names.append([found[index] for index in kept.tolist()])
             for offset in template.offsets:
@@ -51,12 +51,14 @@ class Design:
             yield TemplateWeights(template, [names[index] for index in used.tolist()], block[used])
 
 
-def _describe_keys(template: Template, keys: Sequence[str]) -> tuple[sparse.csr_matrix, list[str]]:
+def _describe_keys(
+    template: Template, keys: Sequence[str], used: Sequence[int]
+) -> tuple[sparse.csr_matrix, list[str]]:
     """Return a row for each key, and a last, empty one for places outside the sentence."""
     numbers: dict[str, int] = {}
     rows, columns, values = [], [], []
-    for row, key in enumerate(keys):
-        for feature in template.features(key):
+    for row in used:
+        for feature in template.features(keys[row]):
             match feature:
                 case str(name), Real() as value if math.isfinite(value):
                     pass

@@ -40,10 +40,10 @@ class Scorer:
 
     def __call__(self, batch: Batch) -> Floats:
         """Return scores of shape (tokens, tags)."""
-        scores: Floats = np.tile(self.bias, (len(batch), 1))
-        flat, tag_count = scores.reshape(-1), len(self.bias)
+        scores: Floats = self.bias[None].repeat(len(batch), axis=0)
+        sentences = batch.sentence_ids, batch.sentence_bounds
         for table in self._tables:
-            _add_windows(flat, tag_count, *table.lookup(batch), table.reach, batch.sentence_bounds)
+            _add_windows(scores, *table.lookup(batch), table.reach, *sentences)
         return scores
 
     def expect(self, common_words: Sequence[str]) -> None:
@@ -91,22 +91,18 @@ class Scorer:
 
 @kernel
 def _add_windows(
-    scores: Floats, tag_count: int, rows: Ints, table: Floats, reach: int, bounds: Ints
+    scores: Floats, rows: Ints, table: Floats, reach: int, sentences: Ints, bounds: Ints
 ) -> None:
-    """Add each token's row to the flat `scores` of its window, clipped to its sentence."""
-    for sentence in range(len(bounds) - 1):
-        floor, ceiling = bounds[sentence] * tag_count, bounds[sentence + 1] * tag_count
-        for token in range(bounds[sentence], bounds[sentence + 1]):
-            if rows[token] == MISSING:
-                continue
-            window = (token - reach) * tag_count
-            start = max(window, floor)
-            length = max(min(window + table.shape[1], ceiling) - start, 0)
-            # Unsigned indexes spare the check for negative ones, which would stop vectorising.
-            row, target, source = (
-                np.uint64(rows[token]),
-                np.uint64(start),
-                np.uint64(start - window),
-            )
-            for place in range(np.uint64(length)):
-                scores[target + place] += table[row, source + place]
+    """Add each token's row to the scores of its window, clipped to its sentence."""
+    flat, tag_count = scores.reshape(scores.size), scores.shape[1]
+    for token in range(len(rows)):
+        if rows[token] == MISSING:
+            continue
+        # Unsigned indexes spare the check for negative ones, which would stop vectorising.
+        row, sentence = np.uint64(rows[token]), np.uint32(sentences[token])
+        window = (token - reach) * tag_count
+        start = max(window, bounds[sentence] * tag_count)
+        stop = min(window + table.shape[1], bounds[sentence + 1] * tag_count)
+        target, source = np.uint64(start), np.uint64(start - window)
+        for place in range(np.uint64(max(stop - start, 0))):
+            flat[target + place] += table[row, source + place]

@@ -101,7 +101,7 @@ class KeyTable(_Windowed):
                 self.start_with(self.known, 2 * len(keys))
             key_rows = self._rows_of(keys)
             rows = key_rows.take(ids)
-            if rows.min(initial=0) == _UNKNOWN:
+            if len(rows) and rows[rows.argmin()] == _UNKNOWN:  # argmin starts faster than min
                 new = list(set(ids[rows == _UNKNOWN].tolist()))
                 self._remember(self.describe(list({keys[index] for index in new})))
                 key_rows[new] = [self._rows[keys[index]] for index in new]

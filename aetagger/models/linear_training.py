@@ -28,8 +28,12 @@ def train_linear(
     learner: Learner,
     *,
     min_count: int = 1,
+    expected_words: Sequence[str] = (),
 ) -> LinearModel:
-    """Train on the features that at least `min_count` tokens have."""
+    """Train on the features that at least `min_count` tokens have.
+
+    The model is quickest on the words that it trained on, and on `expected_words`.
+    """
     groups = build_groups(features, sources)
     batch = Batch([document.text for document in documents])
     labels = definite_labels(documents)
@@ -38,7 +42,8 @@ def train_linear(
     scorer = Scorer(list(design.split(weights.features)), weights.bias)
     counts = np.bincount(batch.words.ids)
     repeated = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > min_count)]
-    scorer.expect([batch.words.keys[index] for index in repeated.tolist()])
+    seen = [batch.words.keys[index] for index in repeated.tolist()]
+    scorer.expect(list(dict.fromkeys([*expected_words, *seen])))
     records = record_groups(groups, batch)
     return LinearModel(labels, groups, records, sources, scorer, weights.transitions)
 
