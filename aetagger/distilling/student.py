@@ -34,10 +34,15 @@ _USE_POWER = 0.35
 _STEP = 1 / 128
 # The likeliest path misses more entities than it invents; this, taken from O, evens them out.
 _LEAN_TO_ENTITIES = 0.2
+# A teacher is more consistent than people, so its student is too sure. Scaling all weights lowers
+# the scores and changes no span. Both numbers were chosen on people's validation labels.
+_CONFIDENCE = np.float32(0.625)
 
 
 @dataclass(frozen=True)
-class _Pruned:
+class _Finished:
+    """A learner whose weights are then pruned and calibrated."""
+
     learner: Learner
     max_weights: int
 
@@ -49,7 +54,7 @@ class _Pruned:
             cut = np.partition(importance, -self.max_weights - 1, axis=None)[-self.max_weights - 1]
             features[importance <= cut] = 0
         bias[0] -= _LEAN_TO_ENTITIES
-        return Weights(features, bias, transitions)
+        return Weights(_CONFIDENCE * features, _CONFIDENCE * bias, _CONFIDENCE * transitions)
 
 
 def train_student(
@@ -78,12 +83,12 @@ def train_student(
         seed=seed,
         progress=progress,
     )
-    pruned = _Pruned(learner, max_weights)
+    finished = _Finished(learner, max_weights)
     model = train_linear(
         documents,
         student.features,
         student.sources(),
-        pruned,
+        finished,
         min_count=_RAREST_FEATURE,
         expected_words=common_words(),
     )
