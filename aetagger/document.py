@@ -76,11 +76,15 @@ class Document(Struct):
     relations: list[Relation] = []
 
     def __post_init__(self) -> None:
+        self.id = "" if self.id is None else str(self.id)  # a table's IDs are often numbers
         for entity in self.entities:
             entity.text = self.text[entity.start : entity.end]
 
     def check(self, position: int | None = None) -> None:
         """Raise InputError unless the text is within the limit and all spans and links fit it."""
+        if not isinstance(self.text, str):
+            kind = type(self.text).__name__
+            raise InputError(f"{self._name(position)}: the text is of type {kind}, not a string")
         if len(self.text) > MAX_NARRATIVE_LENGTH:
             raise InputError(
                 f"{self._name(position)} has {len(self.text):,} characters; the limit for one "

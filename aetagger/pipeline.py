@@ -1,5 +1,6 @@
 """A model and the steps that turn its mentions into cases. It imports no scikit-learn."""
 
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -107,7 +108,7 @@ def as_document(report: Any, position: int) -> Document:
         document = report
     elif isinstance(report, str):
         document = Document(report)
-    elif report is None or (isinstance(report, float) and report != report):
+    elif _is_missing(report):
         document = Document("")
     else:
         raise InputError(
@@ -115,6 +116,12 @@ def as_document(report: Any, position: int) -> Document:
         )
     document.check(position)
     return document
+
+
+def _is_missing(cell: object) -> bool:
+    """Recognise None, NaN and the NA of pandas, without importing pandas."""
+    absent = getattr(sys.modules.get("pandas"), "NA", None)
+    return cell is None or cell is absent or (isinstance(cell, Real) and cell != cell)
 
 
 def in_batches(reports: Iterable[Report]) -> Iterator[list[Document]]:

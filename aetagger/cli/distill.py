@@ -7,14 +7,15 @@ import click
 
 from aetagger.cli.file_options import Account, reading_options, refuse_overwriting
 from aetagger.cli.options import backend_option, plugin_option
+from aetagger.cli.table_options import seed_option
 from aetagger.cli.train import LEARNERS, configured, parse_settings
 from aetagger.distilling.distill import SENTENCES, distill
 from aetagger.distilling.student import MAX_WEIGHTS, STUDENT_FEATURES
 from aetagger.files import check_writable
 from aetagger.formats.reading import read_corpus, read_reports
 from aetagger.linear.groups import FeatureGroup
+from aetagger.taggers.base import Tagger
 from aetagger.taggers.linear import CRFTagger
-from aetagger.taggers.loading import load_tagger
 
 
 @click.command("distill")
@@ -32,7 +33,7 @@ from aetagger.taggers.loading import load_tagger
 @click.option("--sentences", default=SENTENCES, show_default=True, help="How many to label.")
 @click.option("--max-weights", default=MAX_WEIGHTS, show_default=True, help="How many to keep.")
 @click.option("--work", metavar="FOLDER", help="Keeps finished work, so that a run can resume.")
-@click.option("--seed", default=0, show_default=True)
+@seed_option
 @backend_option
 @plugin_option
 def command(
@@ -54,12 +55,13 @@ def command(
     check_writable(output)
     refuse_overwriting([*inputs, *corpora, *exclude, teacher], output)
     account = Account(progress=True)
+    reports = read_reports(inputs, on_error=account.reject, losses=account.losses, **reading)
     student = distill(
-        account.watch(read_reports(inputs, on_error=account.reject, **reading)),
+        account.watch(reports),
         [document for path in corpora for document in read_corpus(path)],
         teacher=configured(teacher, parse_settings(settings))
         if teacher in LEARNERS
-        else load_tagger(teacher, groups=groups, backend=backend),
+        else Tagger.load(teacher, groups=groups, backend=backend),
         student=CRFTagger(features=[*STUDENT_FEATURES, *groups]),
         exclude=[one for path in exclude for one in read_corpus(path, default_split="test")],
         sentences=sentences,

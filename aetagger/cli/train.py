@@ -13,7 +13,7 @@ from aetagger.errors import InputError
 from aetagger.files import check_writable
 from aetagger.formats.reading import read_corpus
 from aetagger.linear.groups import FeatureGroup
-from aetagger.taggers.base import Tagger
+from aetagger.taggers.base import RUN_TIME_OPTIONS, Tagger
 
 LEARNERS = {
     "crf": "CRFTagger",
@@ -79,6 +79,9 @@ def configured(learner: str, parameters: dict[str, Any]) -> Tagger:
     known = kind().get_params(deep=False)
     if unknown := [name for name in parameters if name not in known]:
         raise InputError(f"{learner} has no parameter {unknown[0]!r}; it has {', '.join(known)}")
+    # Cues also shape features, so they do reach the model.
+    if unsaved := [name for name in parameters if name in RUN_TIME_OPTIONS and name != "cues"]:
+        raise InputError(f"{unsaved[0]} is not saved in a model; choose it when you tag")
     return kind(**parameters)
 
 

@@ -1,6 +1,6 @@
 """The built-in feature groups by name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from aetagger.errors import InputError
 from aetagger.features.affix import affix
@@ -41,12 +41,14 @@ ALL = tuple(name for name in BUILT_IN if name != "bag_of_words")
 def build_groups(features: Features, sources: Sources) -> list[FeatureGroup]:
     """Turn names into groups, and pass a user's own through. "all" stands for every built-in."""
     groups: dict[str, FeatureGroup] = {}
-    for item in [features] if isinstance(features, str | FeatureGroup) else features:
+    if isinstance(features, str) or not isinstance(features, Iterable):
+        features = [features]
+    for item in features:
         if isinstance(item, FeatureGroup):
             if item.name in BUILT_IN or item.name in groups:
                 raise InputError(f"the feature group name {item.name!r} is taken; choose another")
             groups[item.name] = item
-        elif item == "all" or item in BUILT_IN:
+        elif item in ("all", *BUILT_IN):
             groups |= {name: BUILT_IN[name](sources) for name in (ALL if item == "all" else [item])}
         else:
             raise InputError(

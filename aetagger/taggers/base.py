@@ -3,13 +3,15 @@
 import json
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
+import aetagger
 from aetagger.analysis.cues import Cues
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError, ModelError
@@ -72,7 +74,7 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         parameters = {
             name: value
             for name, value in self.get_params(deep=False).items()
-            if name not in _RUN_TIME_OPTIONS and _is_json(value)
+            if name not in RUN_TIME_OPTIONS and _is_json(value)
         }
         self.saved_ = SavedModel(model, omits_lone_times, type(self).__name__, parameters)
         return self
@@ -119,15 +121,19 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         backend: str | None = None,
         **options: Any,
     ) -> Self:
-        """Open a shipped model by name, or a file.
+        """Open a shipped model by name, or a file, as whichever kind of tagger saved it.
 
         `groups` are the custom feature groups that it was trained with, `backend` names its back
         end unless that is the embedded one, and `options` are parameters such as `min_score`.
         """
         saved = SavedModel.load(model, Supplied(groups, backend))
-        if saved.tagger not in {ancestor.__name__ for ancestor in cls.__mro__}:
-            raise ModelError(f"{model} is not a {cls.__name__}: open it with {saved.tagger}.load")
-        return cls.from_saved(saved).set_params(**options)  # type: ignore[no-any-return]
+        is_own = saved.tagger in {ancestor.__name__ for ancestor in cls.__mro__}
+        kind = cls if is_own else public_tagger(saved.tagger)
+        if kind is None:
+            raise ModelError(
+                f"{model} was saved by {saved.tagger!r}: open it with that class's load"
+            )
+        return kind.from_saved(saved).set_params(**options)  # type: ignore[no-any-return]
 
     @classmethod
     def from_saved(cls, saved: SavedModel) -> Self:
@@ -145,7 +151,12 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         return replace(self.saved_, drop_lone_times=self.drop_lone_times)
 
 
-_RUN_TIME_OPTIONS = ("min_score", "steps", "terminology", "cues", "n_jobs")
+RUN_TIME_OPTIONS = ("min_score", "steps", "terminology", "cues", "n_jobs")
+
+
+def public_tagger(name: str) -> type[Tagger] | None:
+    """Return the tagger class that the package offers under this name, if there is one."""
+    return getattr(aetagger, name, None) if name.endswith("Tagger") else None
 
 
 def labelled(
@@ -155,7 +166,10 @@ def labelled(
     documents = [as_document(report, place) for place, report in enumerate(_many(reports))]
     if entities is None:
         return documents
-    lists = [[Entity(one.start, one.end, one.label) for one in row] for row in entities]
+    try:
+        lists = [[Entity(one.start, one.end, one.label) for one in row] for row in entities]
+    except (AttributeError, TypeError):
+        raise InputError("expected a list of Entity(start, end, label) for each text") from None
     if len(lists) != len(documents):
         raise InputError(f"there are {len(documents)} texts but {len(lists)} lists of entities")
     return labelled(
@@ -165,10 +179,14 @@ def labelled(
 
 
 def _many(reports: Iterable[Report]) -> Iterable[Report]:
-    if isinstance(reports, str | Document):
-        raise InputError("expected a list of reports, not a single one; to tag one, use tag()")
-    if hasattr(reports, "columns"):  # iterating over a table would give its column names
-        raise InputError("expected a list of reports, not a table; pass its narrative column")
+    if isinstance(reports, str | Document | PurePath):
+        raise InputError(
+            "expected a list of reports, not a single one; to tag one, use tag(), "
+            "and to open a file, read_reports() or read_corpus()"
+        )
+    # Iterating over either would give its keys.
+    if isinstance(reports, Mapping) or hasattr(reports, "columns"):
+        raise InputError("expected a list of reports, not a table or a dict; pass its narratives")
     return reports
 
 

@@ -16,7 +16,7 @@ from aetagger.evaluation.experiment import Experiment, Layout, System
 from aetagger.evaluation.outcomes import Outcome
 from aetagger.files import PathLike
 from aetagger.linear.groups import FeatureGroup
-from aetagger.taggers.base import Tagger, labelled
+from aetagger.taggers.base import Tagger, labelled, public_tagger
 from aetagger.taggers.cross_validation import FoldedCorpus
 
 
@@ -144,8 +144,7 @@ class _Cast:
 
 
 def _tagger_class(name: object) -> type[Tagger]:
-    known = [public for public in dir(aetagger) if public.endswith("Tagger")]
-    if name not in known:
-        raise InputError(f"there is no tagger {name!r}; choose from {', '.join(known)}")
-    kind: type[Tagger] = getattr(aetagger, str(name))
-    return kind
+    if kind := public_tagger(str(name)):
+        return kind
+    known = ", ".join(filter(public_tagger, dir(aetagger)))
+    raise InputError(f"there is no tagger {name!r}; choose from {known}")

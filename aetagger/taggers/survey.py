@@ -9,6 +9,7 @@ from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.models.saved import without_lone_times
 from aetagger.text.batch import Batch
+from aetagger.text.partial import definite_labels
 from aetagger.text.spans import labels_of, to_spans
 
 # The GBS guideline labels no time that stands alone; its annotators let a few through.
@@ -35,7 +36,9 @@ class Survey:
         batch = Batch([document.text for document in documents])
         spans = to_spans(batch, documents, labels_of(documents))
         kept = spans.flattened()
-        if not len(kept):
+        if "" in (learned := definite_labels(documents)):
+            raise InputError("cannot train: an entity has an empty label")
+        if not (len(kept) and learned):
             raise InputError(f"cannot train: none of the {len(documents)} documents has an entity")
         gold = {
             (shift + entity.start, shift + entity.end, entity.label)

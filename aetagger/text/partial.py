@@ -25,7 +25,7 @@ def definite_labels(documents: Sequence[Document]) -> tuple[str, ...]:
 def is_partial(documents: Sequence[Document]) -> bool:
     """Say whether any token's tag is left open."""
     labels = set(labels_of(documents))
-    return any("|" in label for label in labels) or any(
+    return any("|" in label or label == "O" for label in labels) or any(
         document.annotated_labels is not None and not labels <= set(document.annotated_labels)
         for document in documents
     )

@@ -6,7 +6,6 @@ import pytest
 from aetagger import CRFTagger, read_corpus
 from aetagger.cli.main import COMMANDS
 from aetagger.cli.train import LEARNERS
-from aetagger.taggers.loading import load_tagger
 
 TRAIN = "train", "train.jsonl", "-o", "m.model"
 
@@ -19,7 +18,7 @@ def corpus(checkout, tmp_path):
 @pytest.mark.parametrize("learner", ["crf", "svm", "nb", "dictionary", "metamap"])
 def test_each_learner_writes_its_model(learner, command, corpus):
     assert "Trained on 8 documents (AE, " in command(*TRAIN, "--learner", learner)
-    tagger = load_tagger("m.model")
+    tagger = CRFTagger.load("m.model")
     assert type(tagger).__name__ == LEARNERS[learner]
     assert tagger.score(read_corpus(corpus)) > 0.2
 
@@ -37,6 +36,9 @@ def test_parameters_and_features_reach_the_model(command):
     [
         (["--set", "c3=1"], "no parameter 'c3'"),
         (["--set", "c2"], "NAME=VALUE"),
+        (["--set", "min_score=0.5"], "not saved in a model"),
+        (["--set", "features=null"], "no feature group None"),
+        (["--set", "features=[[1]]"], "no feature group [1]"),
         (["--set", "c2=big"], "c2 must be a number"),
         (["--learner", "svm", "--set", "C=-1"], "LinearSVC cannot train"),
         (["--learner", "dictionary", "--features", "lexical"], "no parameter 'features'"),

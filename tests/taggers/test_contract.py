@@ -14,7 +14,6 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 import aetagger
 from aetagger import CRFTagger, Document, Entity, InputError, SVMTagger, score_documents
 from aetagger.document import MAX_NARRATIVE_LENGTH
-from aetagger.taggers.loading import load_tagger
 
 PARAMETERS = {
     "CRFTagger": {},
@@ -112,7 +111,9 @@ def test_a_minimum_score_filters(tagger, held_out):
     ("reports", "cause"),
     [
         ("Rash.", "not a single one"),
+        ({"R-1": "Rash."}, "not a table or a dict"),
         (["Rash.", b"Rash."], "report 2 is a bytes"),
+        ([Document(None, id=7)], "'7': the text is of type NoneType"),
         (["x" * (MAX_NARRATIVE_LENGTH + 1)], "the limit"),
     ],
 )
@@ -129,6 +130,9 @@ def test_bad_reports_are_named(tagger, reports, cause):
         ([[Document("Rash", [Entity(0, 9, "AE")], "R-7")]], "'R-7': the span 0-9 ends past"),
         ([["Rash", "Fever"], [[], [Entity(2, 2, "AE")]]], "document 2: the span 2-2 is empty"),
         ([["Rash", "Fever"], [[]]], "2 texts but 1 lists"),
+        ([["Rash"], [["B-AE"]]], "a list of Entity"),
+        ([["Rash"], [[Entity(0, 4, "")]]], "an empty label"),
+        ([["Rash"], [[Entity(0, 4, "O")]]], "none of the 1 documents has an entity"),
     ],
 )
 def test_bad_training_data_is_named(unfitted, arguments, cause):
@@ -152,7 +156,7 @@ def test_a_pickle_gives_the_same_answers(tagger, held_out, serial):
 
 def test_a_saved_model_gives_the_same_answers(tagger, held_out, serial, tmp_path):
     tagger.save(tmp_path / "m.model")
-    for loaded in type(tagger).load(tmp_path / "m.model"), load_tagger(tmp_path / "m.model"):
+    for loaded in type(tagger).load(tmp_path / "m.model"), CRFTagger.load(tmp_path / "m.model"):
         assert type(loaded) is type(tagger)
         assert loaded.predict(held_out) == serial
 

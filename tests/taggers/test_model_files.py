@@ -10,7 +10,6 @@ import pytest
 
 from aetagger import CRFTagger, InputError, ModelError, SVMTagger, bundle
 from aetagger.bundle import Bundle
-from aetagger.taggers.loading import load_tagger
 
 SMALL = Bundle(
     "outer", {"é": [1, None]}, {"a": np.arange(3)}, {"f.txt": b"\0"}, [Bundle("inner", {"x": 1})]
@@ -67,16 +66,22 @@ def test_a_file_cannot_name_code(file):
     content.settings["tagger"] = "read_corpus"
     content.save(file)
     with pytest.raises(ModelError, match="saved by 'read_corpus'"):
-        load_tagger(file)
+        CRFTagger.load(file)
     content.parts[0].kind = "os.path"
     content.save(file)
     with pytest.raises(ModelError, match=r"'os\.path', is unknown"):
         CRFTagger.load(file)
 
 
-def test_the_wrong_class_or_name_is_told_the_right_one(file):
-    with pytest.raises(ModelError, match=r"open it with CRFTagger\.load"):
-        SVMTagger.load(file)
+def test_a_file_opens_as_the_class_that_saved_it_or_a_subclass(file):
+    class Mine(CRFTagger):
+        pass
+
+    assert type(SVMTagger.load(file, min_score=0.5)) is CRFTagger
+    assert type(Mine.load(file)) is Mine
+
+
+def test_a_wrong_name_is_told_the_right_ones():
     with pytest.raises(ModelError, match="the shipped models are faers"):
         CRFTagger.load("fears")
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from sklearn.model_selection import GridSearchCV
 
@@ -59,3 +60,17 @@ def test_a_corpus_with_one_tag_trains_or_is_refused_clearly(kind):
         assert "cannot train" in str(error)
     else:
         assert [one.label for one in tagger.tag("rash").entities] == ["AE"]
+
+
+def test_a_span_labelled_o_is_taught_as_nothing(training):
+    nothing = Document("She had lunch.", [Entity(8, 13, "O")])
+    tagger = CRFTagger(features="lexical").fit([*training, *[nothing] * 5])
+    assert tagger.labels_ == ("AE", "Medication")
+    assert tagger.tag(nothing).entities == []
+
+
+def test_every_kind_of_missing_cell_is_an_empty_report(crf):
+    pandas = pytest.importorskip("pandas")
+    column = pandas.Series(["Rash.", None], dtype="string")
+    tagged = crf.predict([*column, None, np.float32("nan")])
+    assert [one.text for one in tagged] == ["Rash.", "", "", ""]
