@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, BinaryIO
 
 import msgspec
+import numpy as np
 
 from aetagger.formats.source import BLOCK, MAX_UNBROKEN_BYTES, Source, lines_of
 
@@ -35,9 +36,10 @@ def read_records(source: Source, *, one_per_line: bool) -> Iterator[tuple[int, A
 def encode(value: object) -> bytes:
     """Return one line of JSON, without its end. Lone surrogates survive as escapes."""
     try:
-        line = msgspec.json.encode(value, enc_hook=str)
+        line = msgspec.json.encode(value, enc_hook=_plain)
     except UnicodeEncodeError:
-        return json.dumps(msgspec.to_builtins(value, enc_hook=str), separators=(",", ":")).encode()
+        builtins = msgspec.to_builtins(value, enc_hook=_plain)
+        return json.dumps(builtins, separators=(",", ":")).encode()
     if line.isascii():
         return line
     return _UNSAFE.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), line)
@@ -55,6 +57,11 @@ def write_array(values: Iterable[object], file: BinaryIO) -> None:
     for index, value in enumerate(values):
         file.write((b",\n" if index else b"\n") + encode(value))
     file.write(b"\n]\n")
+
+
+def _plain(value: object) -> object:
+    """NumPy's numbers stay numbers; whatever else JSON lacks becomes text."""
+    return value.tolist() if isinstance(value, np.number | np.bool_ | np.ndarray) else str(value)
 
 
 def _by_line(source: Source, blocks: Iterable[str]) -> Iterator[tuple[int, Any]]:

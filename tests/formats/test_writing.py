@@ -4,6 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pyarrow.parquet
 import pytest
@@ -189,3 +190,11 @@ def test_a_folder_of_corrections_is_never_overwritten(tmp_path, write):
 def test_a_bad_path_is_refused(name, tmp_path):
     with pytest.raises(InputError, match="cannot write"):
         write_documents([FULL], tmp_path / name)
+
+
+def test_numpy_numbers_are_written_as_numbers(tmp_path):
+    entity = Entity(np.int64(0), np.int64(4), "AE", score=np.float32(0.5))
+    document = Document("Rash", [entity], np.int64(7), {"follow_up": np.int64(2)})
+    write_documents([document], tmp_path / "out.jsonl")
+    assert '"id":"7","text":"Rash","entities":[{"start":0,' in (tmp_path / "out.jsonl").read_text()
+    assert read_corpus(tmp_path / "out.jsonl") == [document]
