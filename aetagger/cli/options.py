@@ -71,7 +71,7 @@ min_score_option = click.option(
 
 
 def pipeline_options(command: Command) -> Command:
-    """Add the options that shape tagging. The command receives `pipeline`, and `model` as named."""
+    """Add the options that shape tagging. The command receives `pipeline` and its `sources`."""
 
     @model_option
     @min_score_option
@@ -103,6 +103,7 @@ def pipeline_options(command: Command) -> Command:
             terminology=read_terminology(terminology) if terminology else None,
             cues=Cues.load(cues),
         )
-        return command(pipeline=pipeline, model=model, **others)
+        sources = [path for path in (model, terminology, cues) if path]
+        return command(pipeline=pipeline, sources=sources, **others)
 
     return with_pipeline

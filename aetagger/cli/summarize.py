@@ -13,6 +13,7 @@ from aetagger.document import Document
 from aetagger.evaluation.summary import ASSERTIONS, summarize
 from aetagger.evaluation.tables import render_tables
 from aetagger.files import check_writable, replacing
+from aetagger.formats.inputs import without_companions
 from aetagger.formats.reading import read_reports
 from aetagger.pipeline import Pipeline
 
@@ -60,7 +61,7 @@ def command(
     top: int | None,
     jobs: int,
     pipeline: Pipeline,
-    model: str,
+    sources: Sequence[str],
     **reading: Any,
 ) -> None:
     """Count the events of each drug or vaccine, by report, with their onset.
@@ -68,7 +69,7 @@ def command(
     INPUT is anything that `tag` reads, or its JSON Lines, which are not tagged again. For VAERS
     and E2B reports, the gaps tables list what narratives mention and coded fields lack.
     """
-    refuse_overwriting([*inputs, model], output)
+    refuse_overwriting([*inputs, *sources], output)
     if output != "-":
         check_writable(output)
     to = to or _SUFFIXES.get(Path(output).suffix.lower(), "terminal")
@@ -78,12 +79,13 @@ def command(
         top = _DEFAULT_TOP
 
     account = Account(progress=True)
-    sources = (
-        read_reports(source, on_error=account.reject, losses=account.losses, **reading)
-        for source in inputs
-    )
+    # Each input is read apart, as some may be tagged already and others not.
+    streams = [
+        read_reports(path, on_error=account.reject, losses=account.losses, **reading)
+        for path in without_companions([Path(path).expanduser() for path in inputs])
+    ]
     summary = summarize(
-        account.watch(chain.from_iterable(_tagged(source, pipeline, jobs) for source in sources)),
+        account.watch(chain.from_iterable(_tagged(stream, pipeline, jobs) for stream in streams)),
         assertions=ASSERTIONS if "all" in assertions else assertions,
         top=top or None,
         terminology=pipeline.terminology,

@@ -33,7 +33,7 @@ def command(
     to: str | None,
     jobs: int,
     pipeline: Pipeline,
-    model: str,
+    sources: Sequence[str],
     **reading: Any,
 ) -> None:
     """Find drugs, events and more in reports.
@@ -47,7 +47,7 @@ def command(
     on_screen = output == "-" and sys.stdout.isatty()
     account = Account(progress=not on_screen)
     reports = read_reports(inputs, on_error=account.reject, losses=account.losses, **reading)
-    refuse_overwriting([*inputs, model], output)
+    refuse_overwriting([*inputs, *sources], output)
     reports = account.watch(reports)
     if on_screen and to is None:
         terminal.show(pipeline.stream(reports, jobs))

@@ -14,7 +14,9 @@ from aetagger.cases.findings import UNCODED, Findings
 from aetagger.document import Assertion, Document
 from aetagger.errors import InputError
 from aetagger.evaluation.tables import Cell, Table, render_tables
+from aetagger.files import PathLike
 from aetagger.formats.characters import encodable
+from aetagger.formats.terminologies import read_terminology
 
 ASSERTIONS: tuple[str, ...] = get_args(Assertion)
 
@@ -78,7 +80,7 @@ def summarize(
     *,
     assertions: Collection[str] = ("present",),
     top: int | None = None,
-    terminology: Coder | None = None,
+    terminology: PathLike | Coder | None = None,
 ) -> Summary:
     """Summarize tagged reports in one pass. Documents with the same ID count as one report.
 
@@ -91,7 +93,7 @@ def summarize(
         raise InputError(f"assertions must be a list of some of {', '.join(ASSERTIONS)}")
     if top is not None and top < 1:
         raise InputError(f"top must be at least 1, not {top}")
-    findings = Findings(assertions, terminology or Coder.load())
+    findings = Findings(assertions, read_terminology(terminology))
     # A nameless database spills to a temporary file, so follow-ups may come in any order.
     with closing(sqlite3.connect("")) as database:
         try:

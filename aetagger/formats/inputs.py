@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from aetagger.document import Document
 from aetagger.errors import InputError
@@ -20,6 +21,7 @@ from aetagger.formats.source import (
 )
 
 _Named = Sequence[tuple[Location, str]]
+_Path = TypeVar("_Path", bound=Location)
 
 
 def read_paths(paths: Sequence[Path], options: Options) -> Iterator[Document]:
@@ -39,10 +41,16 @@ def files_of(path: Path) -> list[Path]:
     return [file for file in found if isinstance(file, Path)]
 
 
+def without_companions(paths: Sequence[_Path]) -> list[_Path]:
+    """Leave out the files that are read with another of these, such as a VAERS VAX file."""
+    companions = {_place(other) for path in paths for other in _companions(path)}
+    return [path for path in paths if _place(path) not in companions]
+
+
 def _read_each(inputs: _Named, options: Options) -> Iterator[Document]:
     """Read paths, given their default IDs. Among several, a bad one is like a malformed row."""
-    companions = {_place(other) for path, _ in inputs for other in _companions(path)}
-    inputs = [(path, id) for path, id in inputs if _place(path) not in companions]
+    kept = set(map(_place, without_companions([path for path, _ in inputs])))
+    inputs = [(path, id) for path, id in inputs if _place(path) in kept]
     for path, id in inputs:
         try:
             if isinstance(path, Path) and path != STDIN and path.is_dir():

@@ -154,6 +154,12 @@ def test_an_input_is_never_the_output(source, output, tag):
     assert Path(output).read_text() == TABLE
 
 
+def test_a_terminology_is_never_the_output(tag):
+    Path("terms.csv").write_text("code,term\n1,rash\n")
+    assert "also an input" in tag("in.csv", "--terminology", "terms.csv", "-o", "terms.csv").stderr
+    assert Path("terms.csv").read_text() == "code,term\n1,rash\n"
+
+
 @posix_only
 def test_a_closed_pipe_ends_quietly(start):
     Path("many.csv").write_text("id,text\n" + "1,Rash after aspirin.\n" * 3_000)

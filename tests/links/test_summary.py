@@ -143,3 +143,18 @@ def test_raw_and_tagged_input_agree(model, tmp_path):
     )
     assert first == second
     assert first.count("\n|") > 3
+
+
+def test_vaers_files_named_one_by_one_are_joined(command, model):
+    Path("VAERSDATA.csv").write_text("VAERS_ID,SYMPTOM_TEXT\n1,She had a rash.\n")
+    Path("VAERSVAX.csv").write_text("VAERS_ID,VAX_TYPE,VAX_NAME\n1,VARCEL,VARICELLA (VARIVAX)\n")
+    joined = command("summarize", "VAERSDATA.csv", "-m", model)
+    assert "Reports: 1." in joined
+    assert command("summarize", "VAERSDATA.csv", "VAERSVAX.csv", "-m", model) == joined
+
+
+def test_a_terminology_may_be_a_path(report, tmp_path):
+    terms = tmp_path / "terms.csv"
+    terms.write_text("code,term\n17,Zorvalimab\n")
+    summary = summarize([report("1", "[E Rash]", coded_drugs=["ZORVALIMAB"])], terminology=terms)
+    assert summary.events.rows[0][:2] == ["Zorvalimab", "17"]
