@@ -7,6 +7,7 @@ from aetagger.cases.pairs import DATE
 from aetagger.cases.runs import (
     DENIED,
     FIRST,
+    REMOTE,
     ROLE,
     SENTENCE,
     STANDING,
@@ -144,7 +145,9 @@ def choose_times(
                 time, best = candidates[row, column], scores[row, column]
         if time < 0:
             continue
-        if flags[time] & DATES_REPORT and times[time, SENTENCE] < mentions[row, SENTENCE]:
+        # A past, imagined or other person's event does not follow on from the story's last time.
+        stands_apart = flags[time] & DATES_REPORT != 0 or mentions[row, STANDING] == REMOTE
+        if stands_apart and times[time, SENTENCE] < mentions[row, SENTENCE]:
             continue
         # "Vaccinated on 3 May and had a rash" does not say when the rash began.
         began = mentions[row, STANDING] != DENIED and not flags[time] & DATES_EXPOSURE

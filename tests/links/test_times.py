@@ -182,6 +182,15 @@ def test_the_text_may_state_the_start(analyse, opening, days):
     assert analyse(f"{opening}. Seen on 10 Jan 2021.").times[-1].days == days
 
 
+@pytest.mark.parametrize(
+    ("sequel", "days"),
+    [("She had a [E stroke]", 14), ("Her mother had a [E stroke]", None)],
+)
+def test_only_the_patients_own_story_carries_a_time_on(analyse, sequel, days):
+    text = f"On 15 Mar 2021 she developed [E bleeding]. {sequel}."
+    assert analyse(text, start_date="2021-03-01").entities[-1].onset_days == days
+
+
 def test_a_bad_start_date_is_reported_and_costs_no_report(analyse, caplog):
     [time] = analyse("Seen on 5 Jan 2021.", start_date="last spring").times
     assert (time.value, time.days) == ("2021-01-05", None)
