@@ -55,7 +55,8 @@ class Findings:
                 heads[relation.tail].append(Term.of(head.text, head.concept))
         names = document.meta.get("coded_drugs", ())
         in_fields = [self._field_terms(name, "Medication")[0] for name in names]
-        # VAERS lists every vaccine given, so any other is a synonym or an earlier one.
+        # VAERS lists every vaccine given, so any other name is a synonym, an earlier vaccine or
+        # a remedy, and must not take an event out of the vaccine's count.
         lists_vaccines = "vaccine_types" in document.meta
         for index, entity in enumerate(document.entities):
             if self._counts(entity, EVENT_LABELS):
@@ -63,8 +64,7 @@ class Findings:
                 coded = [
                     drug
                     for drug in linked
-                    if drug in in_fields
-                    or (drug.code != UNCODED and not (lists_vaccines and _is_vaccine(drug)))
+                    if drug in in_fields or not (lists_vaccines or drug.code == UNCODED)
                 ]
                 for drug in (coded or in_fields if in_fields else linked) or [NO_DRUG]:
                     yield drug, Term.of(entity.text, entity.concept), entity.onset_days
@@ -99,10 +99,6 @@ class Findings:
         mentions = [name, *filter(None, map(str.strip, parts))]
         concepts = self._coder.code(mentions, [label] * len(mentions))
         return [Term.of(name, concept) for concept in concepts if concept] or [Term.of(name, None)]
-
-
-def _is_vaccine(drug: Term) -> bool:
-    return "vaccine" in drug.name.lower()
 
 
 @lru_cache(maxsize=1 << 14)

@@ -104,6 +104,13 @@ def test_vaers_vaccine_names_are_coded(report):
     }
 
 
+def test_no_other_drug_takes_an_event_from_a_vaers_vaccine(report):
+    text, fields = "Took [M Benadryl] and had [E nausea].", {"coded_drugs": ["HEP B (ENGERIX-B)"]}
+    vaers, other = report("1", text, vaccine_types=["HEP"], **fields), report("1", text, **fields)
+    assert list(counts(summarize([vaers]))) == [("Hepatitis B Vaccines", "Nausea")]
+    assert list(counts(summarize([other]))) == [("Diphenhydramine", "Nausea")]
+
+
 def test_a_follow_up_can_close_a_gap(report):
     first = report("7", "Had [E nausea].", coded_events=["Rash"])
     assert len(summarize([first]).gaps.rows) == 1
