@@ -53,6 +53,8 @@ def resolve(
             latest, last_anchor = day or latest, "previous"
             dose = max(day, dose or day) if day and flag & DATES_EXPOSURE else None
             time.days = days = day - start if day and start else None
+            if not start and flag & DATES_EXPOSURE:
+                days = 0  # "2 days later" is day 2, whichever day 01/05/2021 was
         elif expression.kind == "relative":
             anchor, shift = expression.anchor, expression.days
             if anchor == "named" and flag & (NAMES_EXPOSURE | NAMES_NOTHING):

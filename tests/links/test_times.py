@@ -191,6 +191,13 @@ def test_only_the_patients_own_story_carries_a_time_on(analyse, sequel, days):
     assert analyse(text, start_date="2021-03-01").entities[-1].onset_days == days
 
 
+@pytest.mark.parametrize(("meta", "days"), [({}, 2), ({"start_date": "2020-11-01"}, None)])
+def test_an_offset_counts_from_a_dose_whose_date_is_ambiguous(analyse, meta, days):
+    document = analyse("Vaccinated on 01/05/2021. [E Fever] started 2 days later.", **meta)
+    assert document.entities[0].onset_days == days
+    assert [time.value for time in document.times] == [None, None]
+
+
 def test_a_bad_start_date_is_reported_and_costs_no_report(analyse, caplog):
     [time] = analyse("Seen on 5 Jan 2021.", start_date="last spring").times
     assert (time.value, time.days) == ("2021-01-05", None)
