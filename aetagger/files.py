@@ -18,6 +18,10 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"cannot write {target}: it is a folder")
     if not target.parent.is_dir():
         raise InputError(f"cannot write {target}: the folder {target.parent} does not exist")
+    # The draft goes beside the file. A device or a pipe needs none.
+    needs_draft = str(path) != "-" and (target.is_file() or not target.exists())
+    if needs_draft and not os.access(folder := target.resolve().parent, os.W_OK):
+        raise InputError(f"cannot write {target}: the folder {folder} is not writable")
 
 
 @contextmanager

@@ -3,20 +3,19 @@
 import functools
 import importlib
 import runpy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from aetagger.analysis.cues import Cues
+from aetagger.cli.file_options import Command
 from aetagger.errors import InputError
 from aetagger.formats.terminologies import read_terminology
 from aetagger.linear.groups import FeatureGroup
 from aetagger.pipeline import STEPS, Pipeline
 from aetagger.resources.loader import DEFAULT_MODEL, SHIPPED_MODELS
-
-Command = Callable[..., Any]
 
 
 def _plugin_groups(

@@ -53,9 +53,8 @@ def _tagged_sentences(document: Document, losses: Losses) -> list[_Sentence]:
     batch = Batch([encodable(document.text, losses)])
     spans = to_spans(batch, [document], labels_of([document])).flattened()
     given, kept = {(one.start, one.end) for one in document.entities}, to_entities(batch, spans)
-    losses["spans that overlap a shorter one or cover no token"] += len(document.entities) - len(
-        kept
-    )
+    dropped = len(document.entities) - len(kept)
+    losses["spans that overlap a shorter one or cover no token"] += dropped
     losses["span edges moved to whole tokens"] += sum(
         (one.start, one.end) not in given for one in kept
     )

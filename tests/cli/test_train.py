@@ -71,6 +71,12 @@ def test_a_bad_corpus_leaves_the_old_model(content, cause, command, corpus):
     assert Path("m.model").read_text() == "the old model"
 
 
+def test_a_read_only_folder_is_refused_before_training(command, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: Path(path) != Path.cwd())
+    monkeypatch.delattr(CRFTagger, "learner")
+    assert "is not writable" in command(*TRAIN, status=1)
+
+
 def test_the_cue_file_is_not_overwritten(command, checkout):
     shutil.copy(checkout / "aetagger/resources/cues.toml", "cues.toml")
     assert "also an input" in command(*TRAIN, "--cues", "cues.toml", "-o", "cues.toml", status=1)
