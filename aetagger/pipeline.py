@@ -1,7 +1,9 @@
 """A model and the steps that turn its mentions into cases. It imports no scikit-learn."""
 
+import gc
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
@@ -28,8 +30,8 @@ Report = str | Document
 
 STEPS = ("assertion", "links", "coding", "timeline")
 # Large enough to spread the cost of each distinct word, small enough to stay in the CPU's cache.
-_BATCH_CHARACTERS = 250_000
-_BATCH_REPORTS = 2_000
+_BATCH_CHARACTERS = 600_000
+_BATCH_REPORTS = 4_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class Pipeline:
 
     def run(self, reports: Iterable[Report], jobs: int = 1) -> list[Document]:
         """Return a new, tagged document for each report."""
-        return list(self.stream(reports, jobs))
+        with _collector_paused():
+            return list(self.stream(reports, jobs))
 
     def stream(self, reports: Iterable[Report], jobs: int = 1) -> Iterator[Document]:
         """Yield tagged documents in order, holding only a few batches in memory."""
@@ -100,6 +103,19 @@ class Pipeline:
         if "coding" in self.steps:
             (self.terminology or Coder.load()).code_documents(results)
         return results
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Documents hold no cycles, and searching a growing list of them for some costs a tenth."""
+    pausing = gc.isenabled()
+    if pausing:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if pausing:
+            gc.enable()
 
 
 def as_document(report: Any, position: int) -> Document:

@@ -18,6 +18,7 @@ from aetagger.text.pairs import MISSING
 # Describing a word costs as much as tagging fifty, so a model keeps its commonest words'
 # features. The limit is on features, since those are what make the file grow.
 _STORED_FEATURES = 800_000
+_STORED_FIXED_KEYS = 15_000
 
 
 class Scorer:
@@ -34,9 +35,11 @@ class Scorer:
                 self._tables.append(PairTable(part, part.template.column))
             else:
                 by_column[part.template.column].append(part)
-        key_tables = {column: KeyTable(shared) for column, shared in by_column.items()}
-        self._tables += key_tables.values()
-        self._word_table = key_tables.get(words)
+        self._key_tables = {
+            "word" if column is words else f"column{index}_key": KeyTable(shared)
+            for index, (column, shared) in enumerate(by_column.items())
+        }
+        self._tables += self._key_tables.values()
 
     def __call__(self, batch: Batch) -> Floats:
         """Return scores of shape (tokens, tags)."""
@@ -48,12 +51,19 @@ class Scorer:
 
     def expect(self, common_words: Sequence[str]) -> None:
         """Describe words ahead of time, commonest first; they are saved with the weights."""
-        if self._word_table is not None:
-            keys, bounds, rows, values = self._word_table.describe(list(common_words))
+        if table := self._key_tables.get("word"):
+            keys, bounds, rows, values = table.describe(list(common_words))
             count = int(bounds.searchsorted(_STORED_FEATURES, side="right")) - 1
             end = bounds[count]
             known = DescribedKeys(keys[:count], bounds[: count + 1], rows[:end], values[:end])
-            self._word_table.start_with(known)
+            table.start_with(known)
+
+    def expect_fixed_keys(self, batch: Batch) -> None:
+        """Do the same for each column whose keys are a short, fixed tuple."""
+        for table in self._key_tables.values():
+            keys = batch.get(table.column).keys
+            if isinstance(keys, tuple) and len(keys) <= _STORED_FIXED_KEYS:
+                table.start_with(table.describe(list(dict.fromkeys(keys))))
 
     def to_bundle(self) -> Bundle:
         """Return the weights as plain data. Most are zero, and only the others are stored."""
@@ -63,9 +73,13 @@ class Scorer:
             arrays[f"used{index}"] = np.packbits(used)
             arrays[f"weights{index}"] = part.weights[used]
         settings: dict[str, Any] = {"names": [part.names for part in self.parts]}
-        if self._word_table is not None:
-            settings["words"], bounds, rows, values = self._word_table.known
-            arrays |= {"word_sizes": np.diff(bounds), "word_rows": rows, "word_values": values}
+        for name, table in self._key_tables.items():
+            settings[f"{name}s"], bounds, rows, values = table.known
+            arrays |= {
+                f"{name}_sizes": np.diff(bounds),
+                f"{name}_rows": rows,
+                f"{name}_values": values,
+            }
         return Bundle("scorer", settings, arrays)
 
     @classmethod
@@ -80,12 +94,11 @@ class Scorer:
             weights.reshape(-1)[used.nonzero()[0]] = arrays[f"weights{index}"]
             parts.append(TemplateWeights(templates[index], names, weights))
         scorer = cls(parts, arrays["bias"])
-        if scorer._word_table is not None:
-            bounds = np.append(0, arrays["word_sizes"].cumsum()).astype(np.int32)
-            rows, values = arrays["word_rows"], arrays["word_values"]
-            scorer._word_table.start_with(
-                DescribedKeys(bundle.settings["words"], bounds, rows, values)
-            )
+        for name, table in scorer._key_tables.items():
+            if keys := bundle.settings.get(f"{name}s"):
+                bounds = np.append(0, arrays[f"{name}_sizes"].cumsum()).astype(np.int32)
+                rows, values = arrays[f"{name}_rows"], arrays[f"{name}_values"]
+                table.start_with(DescribedKeys(keys, bounds, rows, values))
         return scorer
 
 

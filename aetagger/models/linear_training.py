@@ -44,6 +44,7 @@ def train_linear(
     repeated = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > min_count)]
     seen = [batch.words.keys[index] for index in repeated.tolist()]
     scorer.expect(list(dict.fromkeys([*expected_words, *seen])))
+    scorer.expect_fixed_keys(batch)
     records = record_groups(groups, batch)
     return LinearModel(labels, groups, records, sources, scorer, weights.transitions)
 
