@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from typing import Any
 
 import click
@@ -70,5 +71,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Tagging makes many objects and no cycles, so frequent collections would find nothing.
     gc.set_threshold(50_000)
+    # joblib would warn of the work that a closed pipe or an error leaves unread.
+    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("aetagger").setLevel(logging.INFO)

@@ -161,9 +161,10 @@ def test_a_terminology_is_never_the_output(tag):
 
 
 @posix_only
-def test_a_closed_pipe_ends_quietly(start):
-    Path("many.csv").write_text("id,text\n" + "1,Rash after aspirin.\n" * 3_000)
-    with start("many.csv", stdout=subprocess.PIPE) as process:
+@pytest.mark.parametrize("jobs", "12")
+def test_a_closed_pipe_ends_quietly(jobs, start):
+    Path("many.csv").write_text("id,text\n" + "1,Rash after aspirin.\n" * 7_000)
+    with start("many.csv", "--jobs", jobs, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
