@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import aetagger
-from aetagger.cli.file_options import refuse_overwriting
+from aetagger.cli.file_options import Account, refuse_overwriting
 from aetagger.cli.options import backend_option, cues_option, plugin_option
 from aetagger.errors import InputError
 from aetagger.files import check_writable
@@ -65,12 +65,18 @@ def command(
     if features or groups:
         chosen["features"] = [*map(str.strip, (features or "all").split(",")), *groups]
     tagger = configured(learner, chosen | parse_settings(settings))
-    documents = [document for path in corpus for document in read_corpus(path, split=split)]
+    account = Account(progress=False)
+    documents = [
+        document
+        for path in corpus
+        for document in read_corpus(path, split=split, losses=account.losses)
+    ]
     tagger.fit(documents, validation=read_corpus(validation) if validation else None).save(output)
     click.echo(
         f"Trained on {len(documents):,} documents ({', '.join(tagger.labels_)}); wrote {output}",
         err=True,
     )
+    account.close()
 
 
 def configured(learner: str, parameters: dict[str, Any]) -> Tagger:

@@ -71,6 +71,9 @@ def _read_file(path: Location, id: str, options: Options) -> Iterator[Document]:
         format = format_of(source)
         if format == "text" and options.labelled:
             options.losses["texts that nobody annotated"] += 1
+        elif id and options.labelled and format in ("csv", "xlsx", "parquet"):
+            # Found in a corpus's folder, its rows would be learned as holding no entity.
+            options.losses["tables, which hold no labels"] += 1
         else:
             yield from READERS[format](source)
 

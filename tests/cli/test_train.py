@@ -77,6 +77,13 @@ def test_a_read_only_folder_is_refused_before_training(command, monkeypatch):
     assert "is not writable" in command(*TRAIN, status=1)
 
 
+def test_a_table_in_the_corpus_folder_is_counted_and_not_learned(command):
+    Path("raw.csv").write_text("id,text\n1,Rash after aspirin.\n")
+    output = command("train", ".", "-o", "m.model", "--features", "lexical")
+    assert "Trained on 8 documents" in output
+    assert "Not kept: tables, which hold no labels: 1" in output
+
+
 def test_the_cue_file_is_not_overwritten(command, checkout):
     shutil.copy(checkout / "aetagger/resources/cues.toml", "cues.toml")
     assert "also an input" in command(*TRAIN, "--cues", "cues.toml", "-o", "cues.toml", status=1)
