@@ -4,8 +4,17 @@ from pathlib import Path
 
 import pytest
 
-from aetagger import CRFTagger, Document, InputError, distill, read_corpus, write_documents
+from aetagger import (
+    BiLSTMTagger,
+    CRFTagger,
+    Document,
+    InputError,
+    distill,
+    read_corpus,
+    write_documents,
+)
 from aetagger.distilling import teaching
+from aetagger.distilling.distill import trained
 from aetagger.models.linear import LinearModel
 
 EVENTS = ["vertigo", "hives", "chills", "headache", "dizziness", "tinnitus"]
@@ -71,9 +80,16 @@ def test_a_run_resumes_where_it_stopped(options, training, held_out, tmp_path, m
     monkeypatch.setattr(LinearModel, "tag_probabilities", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         distill(REPORTS, training, work_folder=tmp_path, **options)
-    monkeypatch.setattr(CRFTagger, "fit", lambda *_: pytest.fail("the teacher was trained again"))
     assert distill(REPORTS, training, work_folder=tmp_path, **options).predict(held_out) == expected
     assert parts[3:] == [parts[2]]
+
+
+@pytest.mark.usefixtures("torch")
+def test_a_neural_teacher_is_trained_once(training, held_out, tmp_path, monkeypatch):
+    teacher = BiLSTMTagger(hidden_size=8, epochs=1)
+    expected = trained(teacher, training, tmp_path).predict(held_out)
+    monkeypatch.setattr(BiLSTMTagger, "fit", lambda *_: pytest.fail("it was trained again"))
+    assert trained(teacher, training, tmp_path).predict(held_out) == expected
 
 
 @pytest.mark.parametrize(
