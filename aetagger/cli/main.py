@@ -1,5 +1,6 @@
 """The `aetagger` command: finds a subcommand, and turns failures into one line."""
 
+import atexit
 import gc
 import importlib
 import logging
@@ -71,6 +72,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Tagging makes many objects and no cycles, so frequent collections would find nothing.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # joblib would warn of the work that a closed pipe or an error leaves unread.
     warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
     logging.basicConfig(format="%(message)s")

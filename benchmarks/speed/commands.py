@@ -25,17 +25,21 @@ _SMALL_ABLATION = Path(__file__).parents[2] / "features/learners.toml"
 
 
 def archive(setting: Setting) -> Table:
-    reports = shuffled(setting.year)
     loader = partial(systems.predict, setting.model)
-    in_memory = time_calls([loader], [reports], setting.repeats).item()
+    rows: list[list[Cell]] = []
     with _scratch(setting) as folder:
-        line = "tag", setting.year, "-m", setting.model, "-o", folder / "tagged.jsonl"
-        command = time_command(*line, repeats=setting.repeats).cpu
-    return Table(
-        "A VAERS zip to JSON Lines, in seconds",
-        ["Reports", "aetagger tag", "predict", "Ratio", "Target"],
-        [[len(reports), command, in_memory, times(command / in_memory), "within 2x"]],
-    )
+        for title, path, repeats in (
+            ("One year", setting.year, setting.repeats),
+            ("Every year", setting.year.parent, 1),
+        ):
+            reports = list(read_reports(path))
+            in_memory = time_calls([loader], [reports], repeats).item()
+            line = "tag", path, "-m", setting.model, "-o", folder / "tagged.jsonl"
+            command = time_command(*line, repeats=repeats).cpu
+            ratio = times(command / in_memory)
+            rows.append([title, len(reports), command, in_memory, ratio, "within 2x"])
+    header = ["Input", "Reports", "aetagger tag", "predict", "Ratio", "Target"]
+    return Table("VAERS zips to JSON Lines, in seconds", header, rows)
 
 
 def formats(setting: Setting) -> Table:

@@ -32,7 +32,7 @@ def predict(setting: Setting) -> Table:
         "predict with every step, in tokens a second",
         ["Text", "Reports", "Tokens", "aetagger", "Baseline", "Ratio", "Target"],
         rows,
-        "A new process takes a file's three inputs from small to large. They share no report. "
+        "A new process takes a file's inputs from small to large. They share no report. "
         "The baseline is python-crfsuite with the tutorials' features, and finds only spans.",
     )
 

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from aetagger.document import Document
@@ -10,8 +11,8 @@ from aetagger.formats.datasets import data_folder
 from aetagger.formats.reading import read_reports
 from aetagger.resources.loader import DEFAULT_MODEL
 
-# Small, medium and large inputs, in reports. No report is in two of them.
-_SIZES = (100, 500, 4_000)
+# The inputs, in reports. No report is in two of them.
+_SIZES = (100, 500, 4_000, 10_000)
 _PUBLISHED = {"VAERS 2005": "vaers/2005VAERSData.zip", "VAERS 2021": "vaers/2021VAERSData.zip"}
 _TUNING = {"VAERS 2004": "vaers/2004VAERSData.zip", "COVID-19": "covid/narratives.csv"}
 
@@ -47,8 +48,6 @@ def shuffled(path: Path) -> list[Document]:
 
 
 def by_size(path: Path) -> list[list[Document]]:
-    """Return the small, medium and large inputs from a file."""
-    starts = (sum(_SIZES[:place]) for place in range(len(_SIZES)))
-    return [
-        shuffled(path)[start : start + size] for start, size in zip(starts, _SIZES, strict=True)
-    ]
+    """Return inputs of each size that the file can fill, the smallest first."""
+    ends = zip(_SIZES, accumulate(_SIZES), strict=True)
+    return [shuffled(path)[end - size : end] for size, end in ends if end <= len(shuffled(path))]
