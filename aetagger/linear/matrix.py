@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 
 import numpy as np
@@ -58,17 +59,19 @@ def _describe_keys(
     numbers: dict[str, int] = {}
     rows, columns, values = [], [], []
     for row in used:
-        for feature in template.features(keys[row]):
-            match feature:
-                case str(name), Real() as value if math.isfinite(value):
-                    pass
-                case _:
-                    raise InputError(
-                        f"the feature function of {template.name!r} must give names, or pairs of "
-                        "a name and a finite number"
-                    )
+        for name, value in map(partial(_checked, template), template.features(keys[row])):
             rows.append(row)
             columns.append(numbers.setdefault(name, len(numbers)))
             values.append(value)
     shape = len(keys) + 1, len(numbers)
     return sparse.csr_matrix((values, (rows, columns)), shape, np.float32), list(numbers)
+
+
+def _checked(template: Template, feature: object) -> tuple[str, float]:
+    match feature:
+        case str(name), Real() as value if math.isfinite(value):
+            return name, float(value)
+    raise InputError(
+        f"the feature function of {template.name!r} must give names, or pairs of a name and a "
+        "finite number"
+    )

@@ -103,7 +103,9 @@ class KeyTable(_Windowed):
             rows = key_rows.take(ids)
             if len(rows) and rows[rows.argmin()] == _UNKNOWN:  # argmin starts faster than min
                 new = list(set(ids[rows == _UNKNOWN].tolist()))
-                self._remember(self.describe(list({keys[index] for index in new})))
+                # A fixed tuple may list a key twice, and one of the two may be known by now.
+                unseen = {keys[index] for index in new if keys[index] not in self._rows}
+                self._remember(self.describe(list(unseen)))
                 key_rows[new] = [self._rows[keys[index]] for index in new]
                 rows = key_rows.take(ids)
             return rows, self._scores

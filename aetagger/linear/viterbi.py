@@ -31,7 +31,7 @@ class Trellis(NamedTuple):
     @classmethod
     def of(cls, moves: Floats, opens: Flags) -> "Trellis":
         allowed = np.isfinite(moves)
-        is_free = allowed.all(axis=0)
+        is_free: Flags = np.asarray(allowed.all(axis=0))
         free = moves[:, is_free]
         catch_up = (free - free[:, None]).max(axis=2, initial=-np.inf)
         initial = np.where(opens, 0, -np.inf).astype(np.float32)

@@ -83,19 +83,22 @@ def startup(setting: Setting) -> Table:
 
 
 def jobs(setting: Setting) -> Table:
+    rows: list[list[Cell]] = []
     with _scratch(setting) as folder:
-        line = "tag", enlarge(setting.year, folder / "ten", 10), "-m", setting.model
-        outputs = {count: folder / f"{count}.jsonl" for count in (1, 2)}
-        one, two = (
-            time_command(*line, "--jobs", count, "-o", output, repeats=setting.repeats).wall
-            for count, output in outputs.items()
-        )
-        identical = "yes" if filecmp.cmp(outputs[1], outputs[2], shallow=False) else "NO"
-    return Table(
-        "Two jobs on a VAERS year repeated ten times, in seconds by the clock",
-        ["Reports", "One job", "Two jobs", "Ratio", "Target", "Identical output"],
-        [[10 * len(shuffled(setting.year)), one, two, times(one / two), "1.7x", identical]],
-    )
+        for title, path in (
+            ("One year, ten times in one file", enlarge(setting.year, folder / "ten", 10)),
+            ("Every year", setting.year.parent),
+        ):
+            line = "tag", path, "-m", setting.model
+            outputs = {count: folder / f"{count}.jsonl" for count in (1, 2)}
+            one, two = (
+                time_command(*line, "--jobs", count, "-o", output).wall
+                for count, output in outputs.items()
+            )
+            identical = "yes" if filecmp.cmp(outputs[1], outputs[2], shallow=False) else "NO"
+            rows.append([title, one, two, times(one / two), "1.7x", identical])
+    header = ["Input", "One job", "Two jobs", "Ratio", "Target", "Identical output"]
+    return Table("Two jobs on VAERS files, in seconds by the clock", header, rows)
 
 
 def memory(setting: Setting) -> Table:

@@ -59,7 +59,7 @@ def others(setting: Setting) -> Table:
     ours = partial(systems.predict, setting.model)
     rows: list[list[Cell]] = []
     for title, path in setting.files.items():
-        _, medium, large = by_size(path)
+        medium, large = by_size(path)[1:3]
         tokens = count_tokens(medium)
         own, own_large = time_calls([ours], [medium, large], setting.repeats)[:, 0]
         for name, loader in rivals.items():

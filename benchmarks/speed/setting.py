@@ -48,6 +48,6 @@ def shuffled(path: Path) -> list[Document]:
 
 
 def by_size(path: Path) -> list[list[Document]]:
-    """Return inputs of each size that the file can fill, the smallest first."""
+    """Return an input of each size, the smallest first, until the file runs out."""
     ends = zip(_SIZES, accumulate(_SIZES), strict=True)
-    return [shuffled(path)[end - size : end] for size, end in ends if end <= len(shuffled(path))]
+    return [part for size, end in ends if (part := shuffled(path)[end - size : end])]

@@ -15,6 +15,7 @@ from aetagger.linear.groups import lower_words, words
 from aetagger.linear.matrix import Design
 from aetagger.linear.scorer import Scorer
 from aetagger.text.batch import Batch
+from aetagger.text.column import Column
 
 TAGS = 3
 offsets = st.lists(st.integers(-3, 3), min_size=1, max_size=3, unique=True).map(tuple)
@@ -76,6 +77,18 @@ def test_the_cache_overflows_without_growing_or_changing_scores(monkeypatch):
     described.clear()
     scorer(Batch(["0 1 999"]))
     assert described == ["1"]  # a stored word and a recent one are still known
+
+
+def test_a_fixed_column_may_list_a_key_twice():
+    keys = ("rash", "rash", "fever")
+
+    def numbered(batch):
+        return Column(np.array(list(map(int, batch.words.values())), np.int32), keys)
+
+    texts = ["0", "1", "2", "1"]
+    design = Design.of(Batch(texts), [FeatureGroup("own", [Template("key", column=numbered)])])
+    scorer, product = scorer_and_product(design)
+    assert_allclose(np.vstack([scorer(Batch([text])) for text in texts]), product, atol=1e-4)
 
 
 def test_rare_features_are_left_out():

@@ -101,3 +101,9 @@ def test_every_vaers_report_comes_out_in_order_with_true_offsets(data_folder):
                 assert found.text == report.text[found.start : found.end] != ""
             mentions += len(report.entities)
         assert mentions > len(rows)
+
+
+def test_results_do_not_depend_on_what_was_tagged_before(data_folder):
+    reports = list(read_reports(data_folder / "reports/vaers/2005VAERSData.zip"))[:6000]
+    forwards = CRFTagger.load().predict(reports)
+    assert CRFTagger.load().predict(reports[::-1])[::-1] == forwards
