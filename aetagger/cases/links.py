@@ -18,6 +18,7 @@ from aetagger.cases.runs import (
     STANDING,
     STOP,
     TEXT,
+    mark_at,
     marks_in,
 )
 from aetagger.cases.scene import Scene
@@ -57,7 +58,7 @@ def link_spans(scene: Scene) -> list[list[Relation]]:
     scored = score_drugs(scene, shipped_weights()["drugs"])
     bounds = np.zeros(len(scene.batch.texts) + 1, np.int32)
     roles, heads, tails = _choose(
-        scene.marks, scene.mentions, scene.verdicts, *scored, bounds
+        scene.marks, scene.batch.document_bounds, scene.mentions, scene.verdicts, *scored, bounds
     ).tolist()
     relations = list(map(Relation, map(RELATION_TYPES.__getitem__, roles), heads, tails))
     return [relations[start:stop] for start, stop in pairwise(bounds.tolist())]
@@ -85,20 +86,28 @@ def _between(marks: Bytes, mentions: Ints, one: int, other: int) -> int:
 
 
 @kernel
-def _is_alias(marks: Bytes, mentions: Ints, drug: int) -> bool:
+def _is_alias(marks: Bytes, mentions: Ints, drug: int, text_end: int) -> bool:
     """Say whether a drug only renames the one before: "isoniazid (INH)" or "(INH, 300 mg)"."""
     first, stop = mentions[drug, FIRST], mentions[drug, STOP]
     if mentions[drug - 1, ROLE] != DRUG or mentions[drug - 1, STOP] + 1 != first:
         return False
-    if marks[first - 1] != marked.OPENER or stop + 1 >= len(marks):
+    if marks[first - 1] != marked.OPENER or stop >= text_end:
         return False
-    dosed = marks[stop] == marked.COMMA and marks[stop + 1] == marked.DOSAGE
+    dosed = (
+        marks[stop] == marked.COMMA and mark_at(marks, stop + 1, stop, text_end) == marked.DOSAGE
+    )
     return bool(dosed or marks[stop] == marked.CLOSER)
 
 
 @kernel
 def _choose(
-    marks: Bytes, mentions: Ints, verdicts: Bytes, candidates: Ints, scores: Floats, bounds: Ints
+    marks: Bytes,
+    texts: Ints,
+    mentions: Ints,
+    verdicts: Bytes,
+    candidates: Ints,
+    scores: Floats,
+    bounds: Ints,
 ) -> Ints:
     """Return rows of roles, heads and tails. Fill in the `bounds` of each text's share."""
     links = np.empty((3, _MOST_DRUGS * len(mentions)), np.int32)
@@ -135,7 +144,11 @@ def _choose(
         listed = last_drug >= run_start and mentions[run_start, ROLE] == DRUG
         if listed and ATTRIBUTES >> role & 1 and (role != marked.ROUTE or row > last_drug + 1):
             best = last_drug
-        if best > origin and ATTRIBUTES >> role & 1 and _is_alias(marks, mentions, best):
+        if (
+            best > origin
+            and ATTRIBUTES >> role & 1
+            and _is_alias(marks, mentions, best, texts[text + 1])
+        ):
             best -= 1
 
         chosen[0], count = best, int(best >= 0)

@@ -72,7 +72,7 @@ class Scene(NamedTuple):
             batch.document_bounds,
         )
         words = batch.get(classify_words)[1]
-        marks, exposures = _mark(words, mentions, times.first, times.stop)
+        marks, exposures = _mark(words, batch.document_bounds, mentions, times.first, times.stop)
         verdicts = judge_drugs(marks, exposures, batch.words.ids, batch.sentence_bounds, mentions)
         return cls(batch, mentions, verdicts, times, marks, exposures)
 
@@ -83,15 +83,18 @@ def _roles(labels: tuple[str, ...]) -> Bytes:
 
 
 @kernel
-def _mark(words: Bytes, mentions: Ints, time_first: Ints, time_stop: Ints) -> tuple[Bytes, Bytes]:
+def _mark(
+    words: Bytes, texts: Ints, mentions: Ints, time_first: Ints, time_stop: Ints
+) -> tuple[Bytes, Bytes]:
     """Return each token's mark and exposure, and give vaccines the role of other drugs."""
     marks = np.empty(len(words), np.uint8)
     exposures = np.empty(len(words), np.uint8)
-    for token in range(len(words)):
-        marks[token] = word = words[token]
-        exposures[token] = VACCINATION * (word == VACCINE) + SOME_EXPOSURE * (word == DOSE)
-        if word == SITE and token:
-            exposures[token - 1] = NO_EXPOSURE
+    for text in range(len(texts) - 1):
+        for token in range(texts[text], texts[text + 1]):
+            marks[token] = word = words[token]
+            exposures[token] = VACCINATION * (word == VACCINE) + SOME_EXPOSURE * (word == DOSE)
+            if word == SITE and token > texts[text]:
+                exposures[token - 1] = NO_EXPOSURE
     for time in range(len(time_first)):
         for token in range(time_first[time], time_stop[time]):
             if marks[token] != marked.BEFORE:

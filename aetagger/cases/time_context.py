@@ -3,7 +3,7 @@
 import numpy as np
 
 from aetagger.cases import word_marks as marked
-from aetagger.cases.pairs import DATE
+from aetagger.cases.pairs import DATE, HEADS_PER_SIDE
 from aetagger.cases.runs import (
     DENIED,
     FIRST,
@@ -13,6 +13,7 @@ from aetagger.cases.runs import (
     STANDING,
     STOP,
     TEXT,
+    VACCINATION,
     mark_at,
     marks_in,
 )
@@ -27,7 +28,9 @@ from aetagger.kernels import Bytes, Floats, Ints, kernel
     FOLLOWS_EXPOSURE,  # the story has reached the exposure, and no time since
     FOLLOWS_TIME,  # the time before is close enough to count from
     RESTATES,  # "On 5 May, two days later," names one day twice
-) = (1 << bit for bit in range(7))
+    NAMES_CHANGE,  # "2 days after" goes on "the drug was stopped"
+    FOLLOWS_CHANGE,  # "X was stopped. Two days later"
+) = (1 << bit for bit in range(9))
 
 _REACH, _OBJECT_REACH = 14, 7
 _FOLLOWING_SENTENCES = 2
@@ -49,6 +52,27 @@ _FOLLOWS_DATES = _LISTS_DATES | set_of(marked.TIME, marked.BREAK)
 _NOT_AFTER_EXPOSURE = _OTHER_MATTERS | set_of(marked.AND, marked.BREAK, marked.THEN)
 _NOT_BEFORE_EXPOSURE = _OTHER_MATTERS | set_of(marked.AFTER, marked.TREATING, marked.BREAK)
 _LEAVES_OBJECT = _ENDS | set_of(marked.COMMA, marked.BREAK, marked.EVENT, marked.ONSET)
+_CHANGES = set_of(marked.ENDING, marked.CHANGING)
+_BESIDE_DRUG = marked.ATTRIBUTES | set_of(
+    marked.DRUG, marked.DOSE, marked.THERAPY, marked.THE, marked.OF, marked.BE, marked.HAD
+)
+_STARTS = set_of(marked.ONSET, marked.GIVING)  # GIVING has "began" and "started"
+_TELLS_START = _STARTS | set_of(marked.WHO, marked.HAD, marked.COMMA, marked.ON)
+
+
+@kernel
+def _is_changed(marks: Bytes, exposures: Bytes, token: int, low: int, high: int) -> bool:
+    """Say whether the exposure at `token` is a drug that is being stopped or altered."""
+    if not exposures[token] or exposures[token] == VACCINATION:
+        return False
+    for end in (max(token - _OBJECT_REACH, low) - 1, min(token + _OBJECT_REACH, high)):
+        step = 1 if end > token else -1
+        for near in range(token + step, end, step):
+            if _CHANGES >> marks[near] & 1:
+                return True
+            if not _BESIDE_DRUG >> marks[near] & 1:
+                break
+    return False
 
 
 @kernel
@@ -75,6 +99,8 @@ def read_contexts(
         first, stop, sentence = times[row, FIRST], times[row, STOP], times[row, SENTENCE]
         if times[row, ROLE] == marked.PLAIN:
             continue
+        if previous >= 0 and times[previous, TEXT] != times[row, TEXT]:
+            previous = -1
         low, high = sentences[sentence], sentences[sentence + 1]
         if times[row, ROLE] == DATE:
             back, onward = max(first - _REACH, low), min(stop + _REACH, high)
@@ -111,6 +137,12 @@ def read_contexts(
             marks, exposures, stop, min(stop + _OBJECT_REACH, high), low, _LEAVES_OBJECT
         ):
             flags[row] |= NAMES_EXPOSURE
+        if times[row, ROLE] != DATE:
+            for token in range(stop - 1, min(stop + _OBJECT_REACH, high)):
+                if exposures[token]:
+                    flags[row] |= NAMES_CHANGE * _is_changed(marks, exposures, token, low, high)
+                if exposures[token] or _OPENS_CLAUSE >> marks[token] & 1:
+                    break
 
         text_start = texts[times[row, TEXT]]
         since = max(text_start, sentences[max(sentence - _FOLLOWING_SENTENCES, 0)])
@@ -125,7 +157,8 @@ def read_contexts(
         if times[row, ROLE] != DATE:
             for token in range(first - 1, max(since, first - 6 * _REACH) - 1, -1):
                 if exposures[token]:
-                    flags[row] |= FOLLOWS_EXPOSURE
+                    changed = _is_changed(marks, exposures, token, text_start, first)
+                    flags[row] |= FOLLOWS_CHANGE if changed else FOLLOWS_EXPOSURE
                     break
         previous = row
     return flags
@@ -133,7 +166,13 @@ def read_contexts(
 
 @kernel
 def choose_times(
-    marks: Bytes, mentions: Ints, times: Ints, flags: Ints, candidates: Ints, scores: Floats
+    marks: Bytes,
+    texts: Ints,
+    mentions: Ints,
+    times: Ints,
+    flags: Ints,
+    candidates: Ints,
+    scores: Floats,
 ) -> Ints:
     """Return three rows: the events that have a time, that time, and whether they began then."""
     chosen = np.empty((3, len(mentions)), np.int32)
@@ -143,6 +182,12 @@ def choose_times(
         for column in range(candidates.shape[1]):
             if scores[row, column] > best:
                 time, best = candidates[row, column], scores[row, column]
+        # "a rash that began 3 days earlier" outranks any other time.
+        following = candidates[row, HEADS_PER_SIDE]
+        if following >= 0:
+            between = marks_in(marks, mentions[row, STOP], times[following, FIRST])
+            if between & _STARTS and not between & ~_TELLS_START:
+                time = following
         if time < 0:
             continue
         # A past, imagined or other person's event does not follow on from the story's last time.
@@ -152,19 +197,23 @@ def choose_times(
         # "Vaccinated on 3 May and had a rash" does not say when the rash began.
         began = mentions[row, STANDING] != DENIED and not flags[time] & DATES_EXPOSURE
         first, stop, told = mentions[row, FIRST], mentions[row, STOP], times[time, FIRST]
-        if told >= 2 and marks[told - 2] == marked.ON and marks[told - 1] == marked.OF:  # "as of"
-            began = False
-        for token in range(stop, min(stop + 3, len(marks))):  # "on 3 May the rash had gone"
+        low, high = texts[mentions[row, TEXT]], texts[mentions[row, TEXT] + 1]
+        if told - 2 >= low and marks[told - 2] == marked.ON and marks[told - 1] == marked.OF:
+            began = False  # "as of"
+        for token in range(stop, min(stop + 3, high)):  # "on 3 May the rash had gone"
             if marks[token] != marked.BE and marks[token] != marked.HAD:
                 began &= not _ENDS >> marks[token] & 1
                 break
-        start, end = max(min(first, told) - 2, 0), max(first, told)
-        ended = False
+        start, end = max(min(first, told) - 2, low), max(first, told)
+        # Nor do "the rash resolved on 3 May" and "admitted on 3 May with a rash".
+        older, visit = False, flags[time] & DATES_REPORT != 0
         for token in range(start, end):
-            if _ENDS >> marks[token] & 1:
-                ended = True
-            elif marks[token] in (marked.ONSET, marked.BREAK):
-                ended = False
-        chosen[0, count], chosen[1, count], chosen[2, count] = row, time, began and not ended
+            mark = marks[token]
+            visit |= mark == marked.REPORTING
+            if _ENDS >> mark & 1 or (visit and told < first and mark in (marked.WITH, marked.FOR)):
+                older = True
+            elif mark in (marked.ONSET, marked.BREAK):
+                older = visit = False
+        chosen[0, count], chosen[1, count], chosen[2, count] = row, time, began and not older
         count += 1
     return chosen[:, :count]

@@ -9,8 +9,10 @@ from typing import Any, get_args
 
 from aetagger.cases.time_context import (
     DATES_EXPOSURE,
+    FOLLOWS_CHANGE,
     FOLLOWS_EXPOSURE,
     FOLLOWS_TIME,
+    NAMES_CHANGE,
     NAMES_EXPOSURE,
     NAMES_NOTHING,
     RESTATES,
@@ -57,7 +59,9 @@ def resolve(
                 days = 0  # "2 days later" is day 2, whichever day 01/05/2021 was
         elif expression.kind == "relative":
             anchor, shift = expression.anchor, expression.days
-            if anchor == "named" and flag & (NAMES_EXPOSURE | NAMES_NOTHING):
+            if flag & (FOLLOWS_CHANGE if anchor == "previous" else NAMES_CHANGE):
+                anchor = None  # it counts from the day that a drug was stopped or altered
+            elif anchor == "named" and flag & (NAMES_EXPOSURE | NAMES_NOTHING):
                 # A bare "9 days after" counts from whatever the offset before it did.
                 anchor = "exposure" if flag & NAMES_EXPOSURE else last_anchor
             last_anchor = "exposure" if anchor == "exposure" else "previous"

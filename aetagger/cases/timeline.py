@@ -64,7 +64,7 @@ def build_timeline(
             resolve(own, expressions[low:high], contexts[low:high], meta)
 
     scored = score_times(scene, table, shipped_weights()["times"])
-    chosen = choose_times(scene.marks, scene.mentions, table, flags, *scored)
+    chosen = choose_times(scene.marks, batch.document_bounds, scene.mentions, table, flags, *scored)
     owners = table[:, TEXT].tolist()
     for row, time, began in zip(*chosen.tolist(), strict=True):
         entity, days = entities[row], times[time].days

@@ -45,7 +45,8 @@ _WORDS = {
         appeared complained complaining woke awoke broke diagnosed""",
     ENDING: """resolved resolving resolution subsided recovered recovery disappeared cleared gone
         until till ended stopped discontinued discontinuation withdrawn withdrawal cessation ceased
-        persisted continued continues still remained""",
+        persisted continued continues still remained stopping discontinuing withdrawing ceasing
+        quit quitting ending finishing completing interrupted interruption withheld""",
     RELIEF: """relieved relief helped improved improvement responded controlled managed reversed
         eased""",
     GIVING: """received recvd recv recd rec given gave give administered started start began begun
@@ -57,8 +58,10 @@ _WORDS = {
     VACCINE: VACCINE_WORDS,
     DOSE: DOSE_WORDS,
     SITE: "site sites area",
-    REPORTING: "report reported reports information follow info contacted called dob born birth",
-    CHANGING: "switched changed replaced increased reduced decreased added tapered",
+    REPORTING: """report reported reports information follow info contacted called dob born birth
+        admitted hospitalized hospitalised seen""",
+    CHANGING: """switched changed replaced increased reduced decreased added tapered increasing
+        reducing decreasing tapering""",
     UNKNOWN: "unknown unspecified unk",
 }
 WORD_MARKS = {word: mark for mark, words in _WORDS.items() for word in words.split()}

@@ -242,3 +242,44 @@ def test_times_are_ordered_slices(analyse, parts):
     for time, previous_end in zip(document.times, ends, strict=False):
         assert previous_end <= time.start < time.end
         assert document.text[time.start : time.end] == time.text
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("[E Rash] 3 weeks after starting [M zorvalimab].", 21),
+        ("[E Rash] 3 weeks after stopping [M zorvalimab].", None),
+        ("[E Rash] 3 weeks after discontinuing [M zorvalimab].", None),
+        ("[E Rash] 3 weeks after [M zorvalimab] was stopped.", None),
+        ("[E Rash] 3 weeks after drug withdrawal.", None),
+        ("[E Rash] 3 weeks after increasing the dose of [M zorvalimab].", None),
+        ("She started [M zorvalimab]. Three weeks later she developed a [E rash].", 21),
+        ("She stopped [M zorvalimab]. Three weeks later she developed a [E rash].", None),
+        ("[M Zorvalimab] was stopped. Three weeks later she developed a [E rash].", None),
+    ],
+)
+def test_time_since_a_drug_was_stopped_or_altered_is_no_onset(analyse, text, days):
+    [event] = (one for one in analyse(text, start_date=START).entities if one.label == "AE")
+    assert event.onset_days == days
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("Admitted on 13 Jan 2021 with a [E rash] that began 3 days earlier.", 7),
+        ("Seen on 13 Jan 2021 for a [E rash], which had started on 5 Jan 2021.", 2),
+        ("Admitted on 13 Jan 2021 with a [E rash] that began several days earlier.", None),
+        ("Admitted to the ward on 13 Jan 2021 with a [E rash].", None),
+        ("On 13 Jan 2021 she was hospitalised for a [E rash].", None),
+        ("She reported that on 13 Jan 2021 she developed a [E rash].", 10),
+    ],
+)
+def test_the_day_of_a_visit_is_no_onset(analyse, text, days):
+    assert analyse(text, start_date=START).entities[0].onset_days == days
+
+
+@pytest.mark.parametrize("neighbour", ["Resolved", "Seen with", "As of"])
+@pytest.mark.parametrize("text", ["[E Rash] on 5 Jan 2021", "5 Jan 2021 [E rash]"])
+def test_onset_does_not_depend_on_the_reports_around_it(analyse_all, neighbour, text):
+    document = analyse_all([neighbour, text, neighbour], start_date=START)[1]
+    assert document.entities[0].onset_days == 2
