@@ -1,12 +1,32 @@
-"""Scores coding on BC5CDR, given the annotators' spans: `python -m benchmarks.coding`."""
+"""Scores coding on BC5CDR, and its coverage of VAERS reports: `python -m benchmarks.coding`."""
 
 import argparse
 import time
+from itertools import islice
 
 from tabulate import tabulate
 
 from aetagger.cases.coding import Coder
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets import data_folder, load_dataset
+from aetagger.formats.reading import read_reports
+from aetagger.pipeline import Pipeline
+
+# One report in this many is tagged.
+STRIDE = 4
+
+
+def print_coverage() -> None:
+    """Leave out the reports that the COVID table shares, as the supplement was written from it."""
+    folder = data_folder() / "reports"
+    seen = {report.id for report in read_reports(folder / "covid/narratives.csv")}
+    unseen = (one for one in read_reports(folder / "vaers/2021VAERSData.zip") if one.id not in seen)
+    tagged = list(Pipeline.load("faers", steps=("coding",)).stream(islice(unseen, 0, None, STRIDE)))
+    rows = []
+    for label in ("AE", "Medication"):
+        coded = [e.concept is not None for one in tagged for e in one.entities if e.label == label]
+        rows.append([label, len(coded), sum(coded) / len(coded)])
+    print(f"\nWhat the faers model finds in {len(tagged):,} VAERS reports of 2021:\n")
+    print(tabulate(rows, ["Label", "Mentions", "Coded"], "github", floatfmt=".3f", intfmt=","))
 
 
 def main() -> None:
@@ -28,6 +48,7 @@ def main() -> None:
     headers = ["Label", "Mentions", "Coded", "Right MeSH ID", "Precision among those coded"]
     print(tabulate(rows, headers, "github", floatfmt=".3f", intfmt=","))
     print(f"\nLoading took {loading:.2f} s.")
+    print_coverage()
 
 
 if __name__ == "__main__":

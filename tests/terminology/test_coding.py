@@ -31,6 +31,12 @@ def test_a_concept_names_its_vocabulary_and_version():
     ("mention", "label", "name"),
     [
         ("SOB", "AE", "Dyspnea"),
+        ("suicidal thoughts", "AE", "Suicidal Ideation"),
+        ("nightmares", "AE", "Nightmares"),
+        ("burping", "AE", "Eructation"),
+        ("low potassium", "AE", "Hypokalemia"),
+        ("high potassium", "AE", "Hyperkalemia"),
+        ("almost passed out", "AE", "Presyncope"),
         ("TD ADSORBED (NO BRAND NAME)", "Vaccine", "Diphtheria-Tetanus Vaccine"),
         ("POLIO VIRUS, INACT.", "Vaccine", "Poliovirus Vaccine, Inactivated"),
         ("TETANUS TOXOID, ADSORBED", "Vaccine", "Tetanus Toxoid"),
