@@ -106,4 +106,5 @@ def test_every_vaers_report_comes_out_in_order_with_true_offsets(data_folder):
 def test_results_do_not_depend_on_what_was_tagged_before(data_folder):
     reports = list(read_reports(data_folder / "reports/vaers/2005VAERSData.zip"))[:6000]
     forwards = CRFTagger.load().predict(reports)
-    assert CRFTagger.load().predict(reports[::-1])[::-1] == forwards
+    backwards = CRFTagger.load().predict(reports[::-1])[::-1]
+    assert [one.id for one, other in zip(forwards, backwards, strict=True) if one != other] == []
