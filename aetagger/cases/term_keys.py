@@ -14,7 +14,7 @@ from aetagger.analysis.variants import variants
 from aetagger.kernels import Longs, kernel
 from aetagger.text.tokens import fold
 
-CACHE_SIZE = 200_000
+CACHE_SIZE = 40_000
 LONGEST_MENTION = 200  # in characters; it also keeps each sum within _KEY_MASK
 KEY_COUNT = 5
 
