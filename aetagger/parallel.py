@@ -3,6 +3,7 @@
 import pickle
 import secrets
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -16,6 +17,8 @@ Result = TypeVar("Result")
 
 # Results wait in memory until they are read, so work is handed out a round at a time.
 _BATCHES_PER_ROUND_AND_JOB = 24
+# The kernels release the GIL for about half the time, which is enough to keep two threads busy.
+_MOST_THREADS = 2
 
 # In a worker: the function that it last unpacked, by its ticket.
 _unpacked: dict[str, Callable[[Any], Any]] = {}
@@ -37,15 +40,18 @@ def map_batches(
     import cloudpickle
     import joblib
 
-    # As an array, joblib shares it with local workers, and Dask scatters it, only once.
-    packed = np.frombuffer(cloudpickle.dumps(function), np.uint8)
-    ticket = secrets.token_hex()
-    round_size = _BATCHES_PER_ROUND_AND_JOB * joblib.effective_n_jobs(jobs)
-    task = joblib.delayed(_apply)
-    with joblib.Parallel(jobs, batch_size=1, return_as="generator") as parallel:
+    workers = joblib.effective_n_jobs(jobs)
+    prefer = "threads" if workers <= _MOST_THREADS else None
+    if getattr(joblib.parallel.get_active_backend(prefer)[0], "uses_threads", False):
+        task = joblib.delayed(function)
+    else:
+        # As an array, joblib shares it with local workers, and Dask scatters it, only once.
+        packed = np.frombuffer(cloudpickle.dumps(function), np.uint8)
+        task = partial(joblib.delayed(_apply), secrets.token_hex(), packed)
+    with joblib.Parallel(jobs, prefer=prefer, batch_size=1, return_as="generator") as parallel:
         for first in remaining:
-            this_round = chain([first], islice(remaining, round_size))
-            yield from parallel(task(ticket, packed, batch) for batch in this_round)
+            this_round = chain([first], islice(remaining, _BATCHES_PER_ROUND_AND_JOB * workers))
+            yield from parallel(map(task, this_round))
 
 
 def _apply(ticket: str, packed: Bytes, batch: Any) -> Any:

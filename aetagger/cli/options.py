@@ -52,7 +52,7 @@ cues_option = click.option(
     "--cues", metavar="FILE", help="Cues to use in place of the shipped ones."
 )
 jobs_option = click.option(
-    "-j", "--jobs", default=1, show_default=True, help="Processes to use; -1 for one on each core."
+    "-j", "--jobs", default=1, show_default=True, help="Workers to use; -1 for one on each core."
 )
 model_option = click.option(
     "-m",

@@ -35,7 +35,7 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         steps: what follows tagging: any of assertion, links, coding and timeline.
         terminology: a file or folder to code against, in place of the embedded terminology.
         cues: a cue file, in place of the shipped cues.
-        n_jobs: how many processes `predict` may use.
+        n_jobs: how many workers `predict` may use.
         drop_lone_times: whether a time with no other entity in its sentence is dropped, as the
             GBS corpus's guideline asks. By default, only if the training data follows it.
     """

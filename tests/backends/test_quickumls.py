@@ -66,7 +66,8 @@ def test_workers_reopen_the_index(index, corpus, monkeypatch):
     monkeypatch.setattr("aetagger.pipeline._BATCH_REPORTS", 3)
     tagger = DictionaryTagger(backend=f"umls:{index}", steps=()).fit(corpus)
     serial = tagger.predict(corpus)
-    assert tagger.set_params(n_jobs=2).predict(corpus) == serial
+    for jobs in 2, 3:  # threads, then processes
+        assert tagger.set_params(n_jobs=jobs).predict(corpus) == serial
 
 
 @pytest.fixture(scope="module")

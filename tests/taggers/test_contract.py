@@ -174,8 +174,9 @@ def test_threads_give_the_serial_answers(tagger, held_out):
         assert list(pool.map(cold.tag, held_out)) == list(map(tagger.tag, held_out))
 
 
-def test_processes_give_the_serial_answers(tagger, held_out, serial):
-    assert copy(tagger).set_params(n_jobs=2).predict(held_out) == serial
+def test_workers_give_the_serial_answers(tagger, held_out, serial):
+    for jobs in 2, 3:  # threads, then processes
+        assert copy(tagger).set_params(n_jobs=jobs).predict(held_out) == serial
 
 
 def test_a_dask_cluster_gives_the_serial_answers(tagger, held_out, serial, dask):

@@ -65,7 +65,7 @@ def test_a_group_survives_pickling_in_an_ensemble():
 
 def test_a_plugins_group_reaches_worker_processes(group, file, monkeypatch):
     monkeypatch.setattr("aetagger.pipeline._BATCH_REPORTS", 1)
-    assert found(CRFTagger.load(file, groups=[group], n_jobs=2)) == ["zorvasartan"]
+    assert found(CRFTagger.load(file, groups=[group], n_jobs=3)) == ["zorvasartan"]
 
 
 def test_a_missing_group_is_named(file):
