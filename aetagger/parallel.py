@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 # Results wait in memory until they are read, so work is handed out a round at a time.
 _BATCHES_PER_ROUND_AND_JOB = 24
-# The kernels release the GIL for about half the time, which is enough to keep two threads busy.
+# Two threads measure as fast as two processes and have no start-up. More would wait for the GIL.
 _MOST_THREADS = 2
 
 # In a worker: the function that it last unpacked, by its ticket.

@@ -29,7 +29,7 @@ from aetagger.text.spans import document_slices, to_entities
 Report = str | Document
 
 STEPS = ("assertion", "links", "coding", "timeline")
-# Large enough to spread the cost of each distinct word, small enough to stay in the CPU's cache.
+# Large enough to spread the cost of each distinct word, small enough to bound peak memory.
 _BATCH_CHARACTERS = 600_000
 _BATCH_REPORTS = 4_000
 

@@ -35,7 +35,7 @@ _STEP = 1 / 128
 # The likeliest path misses more entities than it invents; this, taken from O, evens them out.
 _LEAN_TO_ENTITIES = 0.2
 # A teacher is more consistent than people, so its student is too sure. Scaling all weights lowers
-# the scores and changes no span. Both numbers were chosen on people's validation labels.
+# the scores and changes no span. Both numbers were tried on the validation splits of `faers`.
 _CONFIDENCE = np.float32(0.625)
 
 
