@@ -11,6 +11,10 @@ MAX_NARRATIVE_LENGTH = 10_000_000
 
 Assertion = Literal["present", "negated", "possible", "hypothetical", "historical", "other_person"]
 RelationType = Literal["dosage", "route", "frequency", "duration", "indication", "event"]
+Role = Literal["suspect", "concomitant", "treatment", "past"]
+FactType = Literal[
+    "age", "sex", "seriousness", "outcome", "action", "dechallenge", "rechallenge", "lot"
+]
 
 
 class Concept(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -38,6 +42,7 @@ class Entity(Struct, gc=False):
     concept: Concept | None = None
     time: int | None = None
     onset_days: int | None = None
+    role: Role | None = None
 
 
 class Time(Struct, gc=False):
@@ -59,6 +64,28 @@ class Relation(Struct, gc=False):
     tail: int
 
 
+class Fact(Struct, gc=False):
+    """A statement about the case. The span is its evidence; `entity` indexes what it is about."""
+
+    type: FactType
+    value: str | float
+    start: int
+    end: int
+    text: str = ""
+    score: float | None = None
+    entity: int | None = None
+
+
+class Term(Struct, gc=False):
+    """A term that a learned coder gives the report. The span is its best evidence."""
+
+    name: str
+    score: float
+    start: int
+    end: int
+    text: str = ""
+
+
 class Document(Struct):
     """One report.
 
@@ -74,6 +101,8 @@ class Document(Struct):
     annotated_labels: list[str] | None = None
     times: list[Time] = []
     relations: list[Relation] = []
+    facts: list[Fact] = []
+    terms: list[Term] = []
 
     def __post_init__(self) -> None:
         self.id = "" if self.id is None else str(self.id)  # a table's IDs are often numbers
