@@ -1,22 +1,26 @@
 """The public names. lazy_loader reads this file at run time, so it is the only list of them."""
 
+from .annotation.agreement import Agreement as Agreement
+from .annotation.cohort import select_cohort as select_cohort
+from .cases.case_batch import CaseBatch as CaseBatch
 from .distilling.distill import distill as distill
+from .distilling.pretraining import pretrain as pretrain
 from .document import Concept as Concept
 from .document import Document as Document
 from .document import Entity as Entity
+from .document import Fact as Fact
 from .document import Relation as Relation
+from .document import Term as Term
 from .document import Time as Time
 from .errors import AetaggerError as AetaggerError
 from .errors import InputError as InputError
 from .errors import MissingDependencyError as MissingDependencyError
 from .errors import ModelError as ModelError
-from .evaluation.agreement import Agreement as Agreement
-from .evaluation.cohort import select_cohort as select_cohort
-from .evaluation.experiment import Experiment as Experiment
 from .evaluation.folds import split_corpus as split_corpus
 from .evaluation.scores import score_documents as score_documents
-from .evaluation.summary import summarize as summarize
-from .formats.datasets import load_dataset as load_dataset
+from .experiments.ablation import ablate as ablate
+from .experiments.experiment import Experiment as Experiment
+from .formats.datasets.catalogue import load_dataset as load_dataset
 from .formats.reading import read_corpus as read_corpus
 from .formats.reading import read_reports as read_reports
 from .formats.writing import write_documents as write_documents
@@ -24,14 +28,13 @@ from .integrations.pandas_column import tag_column as tag_column
 from .linear.groups import FeatureGroup as FeatureGroup
 from .linear.groups import Pair as Pair
 from .linear.groups import Template as Template
+from .summary.counts import summarize as summarize
 from .taggers.baselines import DictionaryTagger as DictionaryTagger
 from .taggers.baselines import MetaMapTagger as MetaMapTagger
 from .taggers.ensemble import EnsembleTagger as EnsembleTagger
-from .taggers.experiments import ablate as ablate
 from .taggers.linear import ClassifierTagger as ClassifierTagger
 from .taggers.linear import CRFTagger as CRFTagger
 from .taggers.linear import NBTagger as NBTagger
 from .taggers.linear import SVMTagger as SVMTagger
 from .taggers.neural import BiLSTMTagger as BiLSTMTagger
 from .taggers.neural import TransformerTagger as TransformerTagger
-from .taggers.pretraining import pretrain as pretrain

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from aetagger.errors import ModelError
 from aetagger.files import PathLike, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST = "manifest.json"
 _CHECKSUM_LENGTH = 64
 

@@ -1,8 +1,8 @@
 """The decorator for Numba kernels, and names for the arrays that they pass around."""
 
-import functools
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,28 +10,31 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
+from aetagger.kernel_cache import KernelCache
+
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
+Objects = NDArray[np.object_]
 Index = int | np.integer[Any]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Reordering lets sums vectorise. Infinities keep their meaning, since they mark forbidden moves.
+# Reordering lets sums vectorise. Infinities keep their meaning: they mark forbidden transitions.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp", "nnan"}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache the machine code wherever a folder is writable."""
-    jit = functools.partial(
-        numba.njit, nogil=True, no_cfunc_wrapper=True, fastmath=_FAST_MATH, error_model="numpy"
+    compiled = numba.njit(
+        function, nogil=True, no_cfunc_wrapper=True, fastmath=_FAST_MATH, error_model="numpy"
     )
-    try:
-        return cast(Function, jit(cache=True)(function))
-    except RuntimeError:  # a read-only install with a read-only home
-        return cast(Function, jit()(function))
+    if not numba.config.DISABLE_JIT:
+        with suppress(RuntimeError):  # a read-only install with a read-only home
+            compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -2,33 +2,30 @@
 
 import gc
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
+from pathlib import PurePath
 from typing import Any
 
 from aetagger.analysis.cues import Cues
-from aetagger.cases.assertion import assert_spans
-from aetagger.cases.coding import Coder
-from aetagger.cases.links import link_spans
-from aetagger.cases.scene import Scene
-from aetagger.cases.timeline import build_timeline
+from aetagger.cases.case_batch import CaseBatch, Step
+from aetagger.cases.coding.coder import Coder
+from aetagger.cases.steps import STEPS, resolve_steps
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike
 from aetagger.linear.groups import FeatureGroup
-from aetagger.models.base import Supplied
+from aetagger.models.base import LoadOptions
 from aetagger.models.saved import SavedModel
 from aetagger.parallel import map_batches
 from aetagger.resources.loader import DEFAULT_MODEL
 from aetagger.text.batch import Batch
-from aetagger.text.spans import document_slices, to_entities
 
 Report = str | Document
 
-STEPS = ("assertion", "links", "coding", "timeline")
 # Large enough to spread the cost of each distinct word, small enough to bound peak memory.
 _BATCH_CHARACTERS = 600_000
 _BATCH_REPORTS = 4_000
@@ -36,19 +33,21 @@ _BATCH_REPORTS = 4_000
 
 @dataclass(frozen=True)
 class Pipeline:
-    """Tags reports. `terminology` and `cues` default to the embedded ones."""
+    """Tags reports. `terminology` and `cues` default to the embedded ones.
+
+    The built-in steps, given by name, run in the order of STEPS. Functions follow, as given.
+    """
 
     saved: SavedModel
     min_score: float = 0.0
-    steps: Collection[str] = STEPS
+    steps: Collection[str | Step] = STEPS
     terminology: Coder | None = None
     cues: Cues | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.min_score, Real) or not 0 <= self.min_score <= 1:
             raise InputError(f"min_score must be between 0 and 1, not {self.min_score!r}")
-        if isinstance(self.steps, str) or not set(self.steps) <= set(STEPS):
-            raise InputError(f"steps must be a list of some of {', '.join(STEPS)}")
+        resolve_steps(self.steps)
 
     @classmethod
     def load(
@@ -60,7 +59,7 @@ class Pipeline:
         **options: Any,
     ) -> "Pipeline":
         """Open a shipped model by name, or a file. `options` are the pipeline's other fields."""
-        return cls(SavedModel.load(model, Supplied(groups, backend)), **options)
+        return cls(SavedModel.load(model, LoadOptions(groups, backend)), **options)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -73,7 +72,8 @@ class Pipeline:
 
     def stream(self, reports: Iterable[Report], jobs: int = 1) -> Iterator[Document]:
         """Yield tagged documents in order, holding only a few batches in memory."""
-        return chain.from_iterable(map_batches(self.tag_batch, in_batches(reports), jobs))
+        batches = in_batches(several(reports))
+        return chain.from_iterable(map_batches(self.tag_batch, batches, jobs))
 
     def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
         """Tag documents that fit in memory together."""
@@ -81,28 +81,10 @@ class Pipeline:
         spans = self.saved.find(batch)
         if self.min_score:
             spans = spans.select(spans.scores >= self.min_score)
-        entities = to_entities(batch, spans)
-        results = [Document(one.text, [], one.id, dict(one.meta), one.group) for one in documents]
-        for result, own in zip(results, document_slices(batch, spans.first), strict=True):
-            result.entities = entities[own]
-
-        assertions = None
-        if "assertion" in self.steps:
-            assertions, cues = assert_spans(batch, spans, cues=self.cues)
-            for entity, assertion, cue in zip(entities, assertions, cues, strict=True):
-                entity.assertion, entity.cue = assertion, cue
-        if "links" in self.steps or "timeline" in self.steps:
-            scene = Scene.of(batch, spans, assertions)
-        if "links" in self.steps:
-            for result, relations in zip(results, link_spans(scene), strict=True):
-                result.relations = relations
-        if "timeline" in self.steps:
-            timelines = build_timeline(scene, entities, [result.meta for result in results])
-            for result, times in zip(results, timelines, strict=True):
-                result.times = times
-        if "coding" in self.steps:
-            (self.terminology or Coder.load()).code_documents(results)
-        return results
+        cases = CaseBatch(documents, batch, spans, self.saved.scheme, self.cues or Cues.load())
+        for step in resolve_steps(self.steps, self.terminology):
+            step(cases)
+        return cases.to_documents()
 
 
 @contextmanager
@@ -116,6 +98,19 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if pausing:
             gc.enable()
+
+
+def several(reports: Iterable[Report]) -> Iterable[Report]:
+    """Return the reports, or raise InputError for an iterable that is not a list of reports."""
+    if isinstance(reports, str | bytes | Document | PurePath):
+        raise InputError(
+            "expected a list of reports, not a single one; to tag one, use tag(), "
+            "and to open a file, read_reports() or read_corpus()"
+        )
+    # Iterating over either would give its keys.
+    if isinstance(reports, Mapping) or hasattr(reports, "columns"):
+        raise InputError("expected a list of reports, not a table or a dict; pass its narratives")
+    return reports
 
 
 def as_document(report: Any, position: int) -> Document:

@@ -13,13 +13,12 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from aetagger.cases.assertion import assert_spans
+from aetagger.cases.assertion import assert_mentions
+from aetagger.cases.case_batch import CaseBatch
 from aetagger.document import Document, Entity
 from aetagger.errors import require
 from aetagger.evaluation.scores import Counts
-from aetagger.formats.datasets import data_folder
-from aetagger.text.batch import Batch
-from aetagger.text.spans import to_spans
+from aetagger.formats.datasets.catalogue import data_folder
 
 # The kit's concepts are findings of any sort, normal ones included. It calls "afebrile" affirmed,
 # which as an adverse event is negated here, so both labels are scored.
@@ -53,9 +52,10 @@ def read_rows(half: str) -> list[Row]:
 
 def ours(documents: Sequence[Document], label: str = LABEL) -> list[str | None]:
     """Return the assertion of each document's one entity, given its label."""
-    batch = Batch([document.text for document in documents])
-    spans = replace(to_spans(batch, documents, (LABEL,)), labels=(label,))
-    return list(assert_spans(batch, spans)[0])
+    cases = CaseBatch.of_labelled(documents)
+    cases.spans = replace(cases.spans, labels=(label,))
+    assert_mentions(cases)
+    return list(cases.assertions)
 
 
 def medspacy(documents: Sequence[Document]) -> list[str | None]:

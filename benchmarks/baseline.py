@@ -13,7 +13,7 @@ import pycrfsuite
 from aetagger.document import Document
 from aetagger.errors import require
 from aetagger.files import replacing
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
 
 Span = tuple[int, int, str]
 

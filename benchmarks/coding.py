@@ -6,8 +6,8 @@ from itertools import islice
 
 from tabulate import tabulate
 
-from aetagger.cases.coding import Coder
-from aetagger.formats.datasets import data_folder, load_dataset
+from aetagger.cases.coding.coder import Coder
+from aetagger.formats.datasets.catalogue import data_folder, load_dataset
 from aetagger.formats.reading import read_reports
 from aetagger.pipeline import Pipeline
 

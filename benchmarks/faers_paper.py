@@ -12,16 +12,16 @@ from pathlib import Path
 
 import click
 
+from aetagger.annotation.corpus_statistics import label_counts
 from aetagger.document import Document
-from aetagger.evaluation.ablation import SIGNIFICANCE, Ablation, checked_suffix
-from aetagger.evaluation.corpus_statistics import label_counts
 from aetagger.evaluation.correlations import correlation, correlation_table
 from aetagger.evaluation.error_causes import cause_table
 from aetagger.evaluation.error_types import example_table
-from aetagger.evaluation.outcomes import Outcome
-from aetagger.evaluation.tables import Table, render_tables
-from aetagger.formats.datasets import load_dataset
-from aetagger.taggers.experiments import ablate
+from aetagger.experiments.ablation import ablate
+from aetagger.experiments.outcomes import Outcome
+from aetagger.experiments.results import SIGNIFICANCE, Ablation, checked_suffix
+from aetagger.formats.datasets.catalogue import load_dataset
+from aetagger.formats.views.result_tables import Table, render_tables
 
 CORPORA = ("vaers_gbs", "phee")
 EXPERIMENT = Path(__file__).parents[1] / "features" / "faers_paper.toml"

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aetagger.cases.links import RELATION_TYPES, link_spans
+from aetagger.cases.links import RELATION_TYPES, link_mentions
 from aetagger.cases.runs import FIRST, ROLE, SENTENCE, STOP, TEXT
-from aetagger.cases.timeline import build_timeline, time_table
+from aetagger.cases.times.timeline import build_timeline, time_table
 from aetagger.cases.word_marks import DRUG, EVENT, PLAIN
 from aetagger.document import Time
-from aetagger.evaluation.tables import Cell, Table, render_tables
-from aetagger.formats.datasets import SPLITS, load_dataset
+from aetagger.formats.datasets.catalogue import SPLITS, load_dataset
+from aetagger.formats.views.result_tables import Cell, Table, render_tables
 from aetagger.kernels import Ints
 from resources.links import Gold
 
@@ -28,10 +28,9 @@ def nearest(mention: Ints, runs: Ints, allowed: np.ndarray, *, same: int) -> set
 
 def predicted_drugs(gold: Gold) -> list[set[int]]:
     found: list[set[int]] = [set() for _ in gold.entities]
-    origins = gold.scene.mentions[:, TEXT].searchsorted(np.arange(len(gold.documents))).tolist()
-    for origin, relations in zip(origins, link_spans(gold.scene), strict=True):
-        for relation in relations:
-            found[origin + relation.tail].add(origin + relation.head)
+    link_mentions(gold.cases)
+    for _, head, tail in gold.cases.links.tolist():
+        found[tail].add(head)
     return found
 
 
@@ -83,7 +82,8 @@ def drug_tables(split: str) -> list[Table]:
 
 def times_table(gold: Gold) -> Table:
     """Score the times found, by overlap. The labels write a month as its first day."""
-    timelines = build_timeline(gold.scene, gold.entities, [one.meta for one in gold.documents])
+    build_timeline(gold.cases)
+    timelines = gold.cases.times
     rows = []
     for kind in ("date", "relative", "duration", "time"):
         labelled = found = compared = agreed = given = confirmed = 0
@@ -111,12 +111,10 @@ def overlapping(time: Time, others: Sequence[Time]) -> Time | None:
 
 def time_links_table(gold: Gold) -> Table:
     mentions, times = gold.scene.mentions, time_table(gold.scene)
-    for entity in gold.entities:
-        entity.time = None
-    build_timeline(gold.scene, gold.entities, [{} for _ in gold.documents])
+    build_timeline(gold.cases)
     events = (mentions[:, ROLE] == EVENT).nonzero()[0]
     origins = times[:, TEXT].searchsorted(mentions[events, TEXT]).tolist()
-    chosen = [gold.entities[row].time for row in events]
+    chosen = gold.cases.time_indexes[events]
     points = times[:, ROLE] != PLAIN
     systems = {
         "aetagger": [

@@ -10,9 +10,9 @@ from statistics import fmean
 import click
 
 from aetagger import CRFTagger, Document, load_dataset, score_documents
-from aetagger.distilling.varying import upper_cased
+from aetagger.distilling.augmentation import upper_cased
 from aetagger.evaluation.intervals import bootstrap_interval
-from aetagger.evaluation.tables import Cell, Table, render_tables
+from aetagger.formats.views.result_tables import Cell, Table, render_tables
 from aetagger.resources.loader import model_path
 from benchmarks.tasks import TASKS, Task, both_scores
 

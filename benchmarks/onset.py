@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from itertools import islice
 
 from aetagger.document import Document
-from aetagger.evaluation.tables import Cell, Table
-from aetagger.formats.datasets import data_folder
+from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.formats.reading import read_reports
+from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.pipeline import Pipeline
 
 TUNING_YEARS = ("1993", "1997", "2001", "2004", "2005", "2021")

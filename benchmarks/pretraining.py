@@ -9,9 +9,9 @@ import time
 from itertools import islice
 from tempfile import TemporaryDirectory
 
-from aetagger.evaluation.tables import Table
-from aetagger.formats.datasets import raw_reports
-from aetagger.taggers.pretraining import pretrain
+from aetagger.distilling.pretraining import pretrain
+from aetagger.formats.datasets.catalogue import raw_reports
+from aetagger.formats.views.result_tables import Table
 
 REPORTS, STEPS, BATCH_SIZE, WINDOW = 3000, 40, 4, 128
 

@@ -16,7 +16,7 @@ import click
 from aetagger import CRFTagger, Document, Entity, read_corpus, write_documents
 from aetagger.evaluation.intervals import bootstrap_interval
 from aetagger.evaluation.scores import Scores
-from aetagger.evaluation.tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table
 from benchmarks.baseline import Baseline, training_split
 from benchmarks.rivals_plot import Point, plot
 from benchmarks.spacy_rival import CPU_SECONDS, SpacyRival

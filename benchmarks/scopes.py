@@ -15,7 +15,7 @@ from aetagger.analysis.cues import Cues
 from aetagger.analysis.scopes import STATES
 from aetagger.document import Document, Entity
 from aetagger.evaluation.scores import Counts, score_documents
-from aetagger.formats.datasets import data_folder
+from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.kernels import Flags
 from aetagger.text.batch import Batch
 from aetagger.text.spans import to_spans

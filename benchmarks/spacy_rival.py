@@ -14,7 +14,7 @@ from spacy.training import Example
 from thinc.api import fix_random_seed
 
 from aetagger.document import Document
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
 from benchmarks.baseline import Span, flat_spans, training_split
 
 CPU_SECONDS = 150

@@ -17,8 +17,8 @@ from typing import Any
 import click
 
 from aetagger.cli.train import parse_settings
-from aetagger.evaluation.tables import render_tables
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
+from aetagger.formats.views.result_tables import render_tables
 from aetagger.taggers.base import Tagger
 from aetagger.taggers.linear import CRFTagger
 from aetagger.taggers.neural import DEFAULT_ENCODER, BiLSTMTagger, TransformerTagger

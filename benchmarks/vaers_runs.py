@@ -12,7 +12,7 @@ from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import replacing
 from aetagger.kernels import Floats
-from aetagger.models.base import Model, Supplied
+from aetagger.models.base import LoadOptions, Model
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
 
@@ -58,7 +58,7 @@ class Recording(Model):
         return Bundle(self.kind, arrays=self._arrays)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
+    def from_bundle(cls, bundle: Bundle, supplied: LoadOptions) -> Self:
         return cls(bundle.arrays)
 
     def _recall(self, batch: Batch, field: str) -> Any:

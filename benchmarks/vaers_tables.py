@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from aetagger.annotation.corpus_statistics import corpus_statistics
 from aetagger.document import Document
-from aetagger.evaluation.corpus_statistics import corpus_statistics
 from aetagger.evaluation.error_types import error_table
 from aetagger.evaluation.intervals import bootstrap_interval, mean_interval, paired_bootstrap
 from aetagger.evaluation.mismatches import align
 from aetagger.evaluation.scores import Counts, Scores, score_documents
-from aetagger.evaluation.tables import Cell, Table
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
+from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.models.saved import SavedModel
 from aetagger.pipeline import Pipeline
 from benchmarks import vaers_published as published

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from aetagger.analysis.variants import stem
-from aetagger.cases.spelling import SHORTEST_MENDED, Lexicon, Speller
-from aetagger.cases.term_index import KINDS_OF_TYPES, Kind, Term, TermIndex
-from aetagger.cases.term_keys import words_of
+from aetagger.cases.coding.spelling import SHORTEST_MENDED, Lexicon, Speller
+from aetagger.cases.coding.term_index import KINDS_OF_TYPES, Kind, Term, TermIndex
+from aetagger.cases.coding.term_keys import words_of
 from aetagger.document import Concept
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
 from aetagger.resources.word_classes import common_words, word_vectors
 from resources import supplement
 from resources.terminology import is_acronym

@@ -10,7 +10,7 @@ import numpy as np
 
 from aetagger.analysis.concepts import concept_matches, concept_types
 from aetagger.document import Document, Entity
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
 from aetagger.labels import FAERS_LABELS
 from aetagger.text.batch import Batch
 from aetagger.text.spans import document_slices

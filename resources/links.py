@@ -11,18 +11,21 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from aetagger.analysis.cues import Cues
 from aetagger.bundle import Bundle
+from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.links import score_drugs
 from aetagger.cases.pairs import FEATURE_COUNT, LINKS_FILE, NOT_RECORDED
 from aetagger.cases.runs import FIRST, ROLE, STOP
 from aetagger.cases.scene import Scene
-from aetagger.cases.timeline import score_times, time_table
+from aetagger.cases.times.timeline import score_times, time_table
 from aetagger.cases.word_marks import EVENT, INDICATION
 from aetagger.document import Document, Entity
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
 from aetagger.kernels import Floats, Ints
+from aetagger.labels import USUAL_SCHEME
 from aetagger.learners.classifier import ClassifierLearner
-from aetagger.learners.problem import Problem
+from aetagger.learners.training_data import TrainingData
 from aetagger.resources.loader import resource_path
 from aetagger.text.batch import Batch
 from aetagger.text.spans import labels_of, to_spans
@@ -38,6 +41,7 @@ class Gold:
     `drugs` holds each mention's drugs, and `times` the found times that are its labelled ones.
     """
 
+    cases: CaseBatch
     scene: Scene
     documents: Sequence[Document]
     entities: list[Entity]
@@ -53,7 +57,8 @@ class Gold:
         spans = to_spans(batch, documents, labels_of(documents))
         order = np.lexsort((spans.stop, spans.first))
         rows = order.argsort().tolist()
-        scene = Scene.of(batch, spans.select(order))
+        cases = CaseBatch(documents, batch, spans.select(order), USUAL_SCHEME, Cues.load())
+        scene = Scene.of(cases)
         starts, ends = batch.starts[scene.times.first], batch.ends[scene.times.stop - 1]
         drugs: list[set[int]] = [set() for _ in rows]
         times: list[set[int]] = [set() for _ in rows]
@@ -68,7 +73,7 @@ class Gold:
                     # A time that the rules miss still counts, as one that no link can reach.
                     times[rows[origin + entity]].update(found.tolist() or [-2 - index])
             origin += len(document.entities)
-        return cls(scene, documents, [entities[index] for index in order], drugs, times)
+        return cls(cases, scene, documents, [entities[index] for index in order], drugs, times)
 
 
 def fit_drugs(gold: Gold) -> Floats:
@@ -117,7 +122,7 @@ def _fit(
     matrix = sparse.csr_matrix((np.ones(2 * len(rows)), cells), (len(pairs), roles * FEATURE_COUNT))
     bounds = np.arange(len(pairs) + 1, dtype=np.int32)
     learner = ClassifierLearner(LogisticRegression(C=c, fit_intercept=False, max_iter=500))
-    learned = learner(Problem(matrix, right[used].astype(np.int32), bounds, 2, bio=False))
+    learned = learner(TrainingData(matrix, right[used].astype(np.int32), bounds, 2, bio=False))
     weights = learned.features[:, 1].reshape(roles, FEATURE_COUNT)
     weights[EVENT:] += weights[0]
     weights[0] = 0

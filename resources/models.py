@@ -21,12 +21,12 @@ from aetagger import (
     read_corpus,
     write_documents,
 )
+from aetagger.distilling.augmentation import copies
 from aetagger.distilling.distill import GOLD_COPIES, trained
-from aetagger.distilling.picking import pick_sentences
+from aetagger.distilling.pseudo_labels import teach, unlabelled
+from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import STUDENT_FEATURES, train_student
-from aetagger.distilling.teaching import teach, unlabelled
-from aetagger.distilling.varying import copies
-from aetagger.formats.datasets import raw_reports
+from aetagger.formats.datasets.catalogue import raw_reports
 from aetagger.models.ensemble import AverageModel
 from aetagger.resources.loader import model_path
 from resources.faers_corpus import bc5cdr, fda, maccrobat, phee, with_listed_drugs

@@ -65,7 +65,7 @@ def main() -> None:
     classes = {word: word_classes(word)[1:] for word in word_vectors()[0][:CLASSED_WORDS]}
     pos = train_pos(craft, genia, classes)
     phrases = train_phrases(craft + genia, pos)
-    pos.scorer.expect(common_words()[:STORED_WORDS])
+    pos.scorer.precompute(common_words()[:STORED_WORDS])
     Bundle(
         "syntax",
         {"words": list(classes)},

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from nltk import Tree
 
-from aetagger.formats.datasets import data_folder
+from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.kernels import Longs
 from aetagger.text.batch import Batch
 

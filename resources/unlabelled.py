@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from aetagger.formats.datasets import load_dataset, raw_reports
+from aetagger.formats.datasets.catalogue import load_dataset, raw_reports
 from aetagger.text.batch import Batch
 
 BATCH_SIZE = 5000

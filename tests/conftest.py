@@ -1,10 +1,12 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from aetagger import Document, Entity, read_corpus
 from aetagger.cli.main import main
 
 # The first example of a property may compile a kernel, so there is no deadline.
@@ -35,3 +37,28 @@ def command(tmp_path, monkeypatch):
         return result.output
 
     return run
+
+
+@pytest.fixture(scope="session")
+def examples(checkout):
+    return checkout / "examples"
+
+
+@pytest.fixture(scope="session")
+def corpus(examples):
+    return read_corpus(examples / "train.jsonl")[:12]
+
+
+@pytest.fixture(scope="session")
+def marked():
+    """Build a document from invented text that is marked up as `no [rash:AE] today`."""
+
+    def build(markup, **fields):
+        text, entities = "", []
+        for plain, mention, label in re.findall(r"([^\[]*)(?:\[(.*?):(\w+)\])?", markup):
+            text += plain + mention
+            if mention:
+                entities.append(Entity(len(text) - len(mention), len(text), label))
+        return Document(text, entities, **fields)
+
+    return build

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from aetagger.bundle import Bundle
+from aetagger.decoding.chain import Chain
 from aetagger.kernels import Floats
-from aetagger.linear.chain import Chain
 from aetagger.linear.groups import Template
 from aetagger.linear.scorer import Scorer
 from aetagger.text.batch import Batch

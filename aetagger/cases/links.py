@@ -3,11 +3,11 @@
 A link is what the report states. It is no finding of causation.
 """
 
-from itertools import pairwise
-
 import numpy as np
 
+from aetagger.cases import case_batch
 from aetagger.cases import word_marks as marked
+from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.pairs import NOT_RECORDED, UNLINKABLE, score_pairs, shipped_weights
 from aetagger.cases.runs import (
     ACTUAL,
@@ -24,7 +24,7 @@ from aetagger.cases.runs import (
 from aetagger.cases.scene import Scene
 from aetagger.cases.suspects import CLEARED, REMEDY, SUSPECT
 from aetagger.cases.word_marks import ATTRIBUTES, DRUG, EVENT, INDICATION, set_of
-from aetagger.document import Relation, RelationType
+from aetagger.document import RelationType
 from aetagger.kernels import Bytes, Floats, Ints, kernel
 
 RELATION_TYPES: dict[int, RelationType] = {
@@ -53,15 +53,17 @@ def score_drugs(scene: Scene, weights: Floats, record: Ints = NOT_RECORDED) -> t
     return score_pairs(scene.marks, sentences, mentions, mentions, 0, weights, record)
 
 
-def link_spans(scene: Scene) -> list[list[Relation]]:
-    """Return each text's relations, as indexes into its own spans."""
+def link_mentions(cases: CaseBatch) -> None:
+    """The links step."""
+    scene = Scene.of(cases)
     scored = score_drugs(scene, shipped_weights()["drugs"])
     bounds = np.zeros(len(scene.batch.texts) + 1, np.int32)
-    roles, heads, tails = _choose(
+    links = _choose(
         scene.marks, scene.batch.document_bounds, scene.mentions, scene.verdicts, *scored, bounds
-    ).tolist()
-    relations = list(map(Relation, map(RELATION_TYPES.__getitem__, roles), heads, tails))
-    return [relations[start:stop] for start, stop in pairwise(bounds.tolist())]
+    ).T.copy()
+    links[:, 0] = [case_batch.RELATION_TYPES.index(RELATION_TYPES[role]) for role in links[:, 0]]
+    links[:, 1:] += cases.bounds[:-1].repeat(np.diff(bounds))[:, None]
+    cases.links = links
 
 
 @kernel

@@ -1,12 +1,11 @@
 """A batch's mentions, times and linking words as flat arrays, shared by links and the timeline."""
 
-from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from aetagger.cases import word_marks as marked
+from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.runs import (
     ACTUAL,
     DENIED,
@@ -20,13 +19,11 @@ from aetagger.cases.runs import (
     tabulate_runs,
 )
 from aetagger.cases.suspects import judge_drugs
-from aetagger.cases.times import FoundTimes, classify_words, find_times
+from aetagger.cases.times.finding import FoundTimes, classify_words, find_times
 from aetagger.cases.word_marks import DOSE, DRUG, PLAIN, SITE, TIME, VACCINE
-from aetagger.document import Assertion
 from aetagger.kernels import Bytes, Ints, kernel
-from aetagger.labels import DRUG_LABELS, EVENT_LABELS
+from aetagger.labels import Meaning
 from aetagger.text.batch import Batch
-from aetagger.text.spans import Spans
 
 _STANDINGS = {
     None: ACTUAL,
@@ -34,15 +31,15 @@ _STANDINGS = {
     "possible": ACTUAL,
     "negated": DENIED,
 } | dict.fromkeys(("hypothetical", "historical", "other_person"), REMOTE)
-_ROLES = {
-    **dict.fromkeys(DRUG_LABELS, DRUG),
-    **dict.fromkeys(EVENT_LABELS, marked.EVENT),
-    "Dosage": marked.DOSAGE,
-    "Route": marked.ROUTE,
-    "Frequency": marked.FREQUENCY,
-    "Duration": marked.DURATION,
-    "Indication": marked.INDICATION,
-    "Vaccine": VACCINE,
+_ROLES: dict[Meaning | None, int] = {
+    "drug": DRUG,
+    "vaccine": VACCINE,
+    "event": marked.EVENT,
+    "dosage": marked.DOSAGE,
+    "route": marked.ROUTE,
+    "frequency": marked.FREQUENCY,
+    "duration": marked.DURATION,
+    "indication": marked.INDICATION,
 }
 
 
@@ -57,16 +54,16 @@ class Scene(NamedTuple):
     exposures: Bytes
 
     @classmethod
-    def of(
-        cls, batch: Batch, spans: Spans, assertions: Sequence[Assertion | None] | None = None
-    ) -> "Scene":
-        """`spans` must be sorted by their first token. Without `assertions`, all are present."""
+    def of(cls, cases: CaseBatch) -> "Scene":
+        """Mentions with no assertion count as present."""
+        batch, spans = cases.batch, cases.spans
         times = find_times(batch)
-        standings = bytearray(map(_STANDINGS.__getitem__, assertions) if assertions else len(spans))
+        standings = bytearray(map(_STANDINGS.__getitem__, cases.assertions))
+        roles = [_ROLES.get(cases.scheme.meaning(label), PLAIN) for label in spans.labels]
         mentions = tabulate_runs(
             spans.first,
             spans.stop,
-            _roles(spans.labels).take(spans.label_ids),
+            np.array(roles, np.uint8).take(spans.label_ids),
             np.frombuffer(standings, np.uint8),
             batch.sentence_bounds,
             batch.document_bounds,
@@ -75,11 +72,6 @@ class Scene(NamedTuple):
         marks, exposures = _mark(words, batch.document_bounds, mentions, times.first, times.stop)
         verdicts = judge_drugs(marks, exposures, batch.words.ids, batch.sentence_bounds, mentions)
         return cls(batch, mentions, verdicts, times, marks, exposures)
-
-
-@lru_cache(maxsize=64)
-def _roles(labels: tuple[str, ...]) -> Bytes:
-    return np.array([_ROLES.get(label, PLAIN) for label in labels], np.uint8)
 
 
 @kernel

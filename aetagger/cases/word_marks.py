@@ -1,6 +1,6 @@
 """The classes of words that links depend on. A token in a mention takes the mention's role."""
 
-from aetagger.cases.time_grammar import DOSE_WORDS, VACCINE_WORDS
+from aetagger.cases.times.grammar import DOSE_WORDS, VACCINE_WORDS
 
 # Roles come first, so that a role is also a mark. The learned weights depend on this numbering.
 (

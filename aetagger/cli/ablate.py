@@ -11,10 +11,10 @@ from aetagger.cli.file_options import refuse_overwriting
 from aetagger.cli.options import backend_option, cues_option, jobs_option, plugin_option
 from aetagger.cli.table_options import seed_option, style_option
 from aetagger.cli.train import parse_settings
-from aetagger.evaluation.ablation import checked_suffix
-from aetagger.formats.datasets import SPLITS
+from aetagger.experiments.ablation import ablate
+from aetagger.experiments.results import checked_suffix
+from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.formats.reading import read_corpus
-from aetagger.taggers.experiments import ablate
 
 
 @click.command("ablate", context_settings={"default_map": {"jobs": -1}})

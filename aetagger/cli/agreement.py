@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from aetagger.cli.file_options import Account, refuse_overwriting, to_option
+from aetagger.annotation.agreement import Agreement
+from aetagger.annotation.annotators import merge, paired
+from aetagger.cli.file_options import RunReport, refuse_overwriting, to_option
 from aetagger.cli.table_options import show, style_option
-from aetagger.evaluation.agreement import Agreement
-from aetagger.evaluation.annotators import merge, paired
 from aetagger.formats.reading import read_corpus
 from aetagger.formats.writing import write_documents
 
@@ -48,7 +48,7 @@ def command(
     merged = {"Comb": merge(*both)}
     if tiebreaker:
         merged["Tie"] = merge(*both, read_corpus(tiebreaker))
-    account = Account(progress=False)
+    account = RunReport(progress=False)
     for name, output in outputs.items():
         account.losses.update(write_documents(merged[name], output, format=to))
     tables = [agreement.table(merged), agreement.disagreements()]

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import Account, reading_options, refuse_overwriting, to_option
+from aetagger.annotation.cohort import select_cohort
+from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting, to_option
 from aetagger.cli.table_options import seed_option
-from aetagger.evaluation.cohort import select_cohort
 from aetagger.formats.reading import read_reports
 from aetagger.formats.writing import write_documents
 
@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Choose reports to annotate. Repeat --vaccine or --symptom to accept any of several."""
     refuse_overwriting(inputs, output)
-    account = Account(progress=True)
+    account = RunReport(progress=True)
     reports = read_reports(inputs, **reading, on_error=account.reject, losses=account.losses)
     cohort = select_cohort(
         account.watch(reports),

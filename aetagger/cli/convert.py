@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import Account, reading_options, refuse_overwriting, to_option
+from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting, to_option
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats.datasets import SPLITS
+from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.formats.reading import read_corpus, read_reports, splits_of
 from aetagger.formats.writing import write_documents
 
@@ -26,7 +26,7 @@ def command(
 
     INPUT is anything that `tag` reads, or the name of a public corpus.
     """
-    account = Account(progress=output != "-")
+    account = RunReport(progress=output != "-")
     handling: dict[str, Any] = {"on_error": account.reject, "losses": account.losses}
     documents: Iterable[Document]
     if split:

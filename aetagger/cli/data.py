@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import click
 
-from aetagger.formats.datasets import DATASETS
-from aetagger.formats.fetching import fetch_dataset
+from aetagger.formats.datasets.catalogue import DATASETS
+from aetagger.formats.datasets.fetching import fetch_dataset
 
 
 @click.group("data")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import Account, reading_options, refuse_overwriting
+from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting
 from aetagger.cli.options import backend_option, plugin_option
 from aetagger.cli.table_options import seed_option
 from aetagger.cli.train import LEARNERS, configured, parse_settings
@@ -54,7 +54,7 @@ def command(
     """Teach a small, fast CRF from a stronger model and the unlabelled reports in INPUT."""
     check_writable(output)
     refuse_overwriting([*inputs, *corpora, *exclude, teacher], output)
-    account = Account(progress=True)
+    account = RunReport(progress=True)
     reports = read_reports(inputs, on_error=account.reject, losses=account.losses, **reading)
     student = distill(
         account.watch(reports),

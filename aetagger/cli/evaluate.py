@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from aetagger.annotation.corpus_statistics import label_counts
 from aetagger.cli.options import backend_option, min_score_option, model_option, plugin_option
 from aetagger.cli.table_options import seed_option, show, style_option
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.evaluation.corpus_statistics import label_counts
 from aetagger.evaluation.error_causes import (
     cause_table,
     error_causes,
@@ -22,10 +22,10 @@ from aetagger.evaluation.error_types import error_examples, error_table, example
 from aetagger.evaluation.mismatches import Match, align
 from aetagger.evaluation.scorecard import Scorecard
 from aetagger.evaluation.scores import Scores
-from aetagger.evaluation.tables import Table
-from aetagger.formats.datasets import SPLITS
+from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.formats.reading import read_corpus
-from aetagger.formats.terminal import inert
+from aetagger.formats.views.result_tables import Table
+from aetagger.formats.views.terminal import inert
 from aetagger.pipeline import Pipeline
 from aetagger.text.spans import labels_of
 
@@ -141,7 +141,7 @@ def _correlations(
     scores: Scores, training: Sequence[Document] | None, annotators: tuple[str, str] | None
 ) -> Table:
     # These bring scikit-learn and scipy.stats, for which plain scoring need not wait.
-    from aetagger.evaluation.agreement import Agreement
+    from aetagger.annotation.agreement import Agreement
     from aetagger.evaluation.correlations import correlation_table
 
     scored = {label: counts for label, counts in scores.by_label.items() if counts.gold}

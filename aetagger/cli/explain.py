@@ -8,8 +8,13 @@ from tabulate import tabulate
 from aetagger.cli.options import backend_option, model_option, plugin_option
 from aetagger.errors import InputError
 from aetagger.linear.groups import FeatureGroup
-from aetagger.models.explanations import Contribution, explain_entity, opening_tag, top_features
-from aetagger.models.linear import LinearModel
+from aetagger.models.linear.explanations import (
+    Contribution,
+    explain_entity,
+    opening_tag,
+    top_features,
+)
+from aetagger.models.linear.model import LinearModel
 from aetagger.pipeline import Pipeline
 
 

@@ -15,8 +15,8 @@ from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.formats.detection import READERS
 from aetagger.formats.inputs import files_of
-from aetagger.formats.source import STDIN, Losses
-from aetagger.formats.terminal import inert
+from aetagger.formats.io.source import STDIN, SkippedCounts
+from aetagger.formats.views.terminal import inert
 from aetagger.formats.writing import WRITERS
 
 # Apart from 1 (nothing was written) and 2 (the command line was wrong).
@@ -59,11 +59,11 @@ def refuse_overwriting(inputs: Sequence[str], output: str) -> None:
             raise InputError(f"the output is also an input ({file}); write to another file")
 
 
-class Account:
+class RunReport:
     """Reports malformed rows as they come, and at the end all that was left out."""
 
     def __init__(self, *, progress: bool) -> None:
-        self.losses: Losses = Counter()
+        self.losses: SkippedCounts = Counter()
         self._faults = 0
         self._progress = progress and sys.stderr.isatty()
 

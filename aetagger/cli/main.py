@@ -12,25 +12,8 @@ from typing import Any
 
 import click
 
+from aetagger.cli.commands import COMMANDS
 from aetagger.errors import AetaggerError
-
-# Each is imported only when it runs. The summaries let `--help` answer at once.
-COMMANDS = {
-    "tag": "Find drugs, events and more in reports.",
-    "summarize": "Count the coded events of each drug or vaccine.",
-    "train": "Train a tagger on labelled reports.",
-    "evaluate": "Score a model against labelled reports.",
-    "explain": "Show the features behind an entity or a label.",
-    "distill": "Teach a CRF from a stronger model and unlabelled reports.",
-    "pretrain": "Adapt a transformer to raw reports.",
-    "ablate": "Measure what each feature group adds, by cross-validation.",
-    "agreement": "Compare two annotators' labels.",
-    "cohort": "Choose reports to annotate from VAERS files.",
-    "split": "Split a corpus for training, validation and testing.",
-    "stats": "Count what a labelled corpus holds.",
-    "convert": "Move a labelled corpus between formats.",
-    "data": "Download the public corpora.",
-}
 
 
 class _Commands(click.Group):
@@ -40,7 +23,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"aetagger.cli.{cmd_name}").command
+        module = cmd_name.replace("-", "_")
+        command: click.Command = importlib.import_module(f"aetagger.cli.{module}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

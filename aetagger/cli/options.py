@@ -10,11 +10,12 @@ from typing import Any
 import click
 
 from aetagger.analysis.cues import Cues
+from aetagger.cases.steps import STEPS
 from aetagger.cli.file_options import Command
 from aetagger.errors import InputError
 from aetagger.formats.terminologies import read_terminology
 from aetagger.linear.groups import FeatureGroup
-from aetagger.pipeline import STEPS, Pipeline
+from aetagger.pipeline import Pipeline
 from aetagger.resources.loader import DEFAULT_MODEL, SHIPPED_MODELS
 
 

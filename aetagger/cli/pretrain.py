@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import Account, reading_options
+from aetagger.cli.file_options import RunReport, reading_options
+from aetagger.distilling.pretraining import pretrain
 from aetagger.formats.reading import read_corpus, read_reports
 from aetagger.taggers.neural import DEFAULT_ENCODER
-from aetagger.taggers.pretraining import pretrain
 
 _SETTINGS = ("encoder", "steps", "batch_size", "window", "learning_rate", "seed")
 
@@ -41,7 +41,7 @@ def command(*, inputs: Sequence[str], output: str, exclude: Sequence[str], **opt
         for split in ("validation", "test")
         for document in read_corpus(corpus, default_split=split)
     ]
-    account = Account(progress=True)
+    account = RunReport(progress=True)
     reports = read_reports(inputs, on_error=account.reject, losses=account.losses, **options)
     before, after = pretrain(account.watch(reports), output, exclude=excluded, **settings)
     click.echo(f"Held-out loss went from {before:.3f} to {after:.3f}; wrote {output}", err=True)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from aetagger.cli.file_options import Account
+from aetagger.annotation.corpus_statistics import corpus_statistics
+from aetagger.cli.file_options import RunReport
 from aetagger.cli.table_options import seed_option, show, style_option
 from aetagger.errors import InputError
-from aetagger.evaluation.corpus_statistics import corpus_statistics
 from aetagger.evaluation.folds import split_corpus
 from aetagger.formats.reading import read_corpus
 from aetagger.formats.writing import write_documents
@@ -31,7 +31,7 @@ def command(*, corpus: str, output: str, ratio: list[float], seed: int, style: s
     # A model may have been scored on the splits that are there.
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"cannot write to {output}: name a new or empty folder")
-    account = Account(progress=False)
+    account = RunReport(progress=False)
     splits = split_corpus(read_corpus(corpus, losses=account.losses), ratio=ratio, seed=seed)
     folder.mkdir(exist_ok=True)
     for name, documents in splits.items():

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from aetagger.annotation.corpus_statistics import corpus_statistics
 from aetagger.cli.table_options import show, style_option
-from aetagger.evaluation.corpus_statistics import corpus_statistics
-from aetagger.formats.datasets import find_dataset
+from aetagger.formats.datasets.catalogue import find_dataset
 from aetagger.formats.reading import read_corpus, splits_of
 
 _SENTENCE_CORPORA = ("vaers_gbs", "phee")

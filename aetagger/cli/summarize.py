@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import Account, reading_options, refuse_overwriting
+from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting
 from aetagger.cli.options import jobs_option, pipeline_options
 from aetagger.document import Document
-from aetagger.evaluation.summary import ASSERTIONS, summarize
-from aetagger.evaluation.tables import render_tables
 from aetagger.files import check_writable, replacing
 from aetagger.formats.inputs import without_companions
 from aetagger.formats.reading import read_reports
+from aetagger.formats.views.result_tables import render_tables
 from aetagger.pipeline import Pipeline
+from aetagger.summary.counts import ASSERTIONS, summarize
 
 _TABLES = ("events", "gaps", "gaps-by-report")
 _SUFFIXES = {".csv": "csv", ".md": "markdown"}
@@ -78,7 +78,7 @@ def command(
     elif top is None:
         top = _DEFAULT_TOP
 
-    account = Account(progress=True)
+    account = RunReport(progress=True)
     # Each input is read apart, as some may be tagged already and others not.
     streams = [
         read_reports(path, on_error=account.reject, losses=account.losses, **reading)

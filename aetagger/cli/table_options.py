@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from aetagger.evaluation.tables import FORMATS, Table, render_tables
+from aetagger.formats.views.result_tables import FORMATS, Table, render_tables
 
 style_option = click.option(
     "--style",

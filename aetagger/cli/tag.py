@@ -10,11 +10,12 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import Account, reading_options, refuse_overwriting, to_option
+from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting, to_option
 from aetagger.cli.options import jobs_option, pipeline_options
 from aetagger.document import Document
-from aetagger.formats import jsonl, terminal
 from aetagger.formats.reading import read_reports
+from aetagger.formats.reports import jsonl
+from aetagger.formats.views import terminal
 from aetagger.formats.writing import new_file, output_format, write_documents
 from aetagger.parallel import map_batches
 from aetagger.pipeline import Pipeline, in_batches
@@ -45,7 +46,7 @@ def command(
     A malformed row is reported and skipped, and the exit status is then 3.
     """
     on_screen = output == "-" and sys.stdout.isatty()
-    account = Account(progress=not on_screen)
+    account = RunReport(progress=not on_screen)
     reports = read_reports(inputs, on_error=account.reject, losses=account.losses, **reading)
     refuse_overwriting([*inputs, *sources], output)
     reports = account.watch(reports)

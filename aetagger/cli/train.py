@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import aetagger
-from aetagger.cli.file_options import Account, refuse_overwriting
+from aetagger.cli.file_options import RunReport, refuse_overwriting
 from aetagger.cli.options import backend_option, cues_option, plugin_option
 from aetagger.errors import InputError
 from aetagger.files import check_writable
@@ -65,7 +65,7 @@ def command(
     if features or groups:
         chosen["features"] = [*map(str.strip, (features or "all").split(",")), *groups]
     tagger = configured(learner, chosen | parse_settings(settings))
-    account = Account(progress=False)
+    account = RunReport(progress=False)
     documents = [
         document
         for path in corpus

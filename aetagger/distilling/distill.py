@@ -6,10 +6,10 @@ from pathlib import Path
 
 from sklearn.base import clone
 
-from aetagger.distilling.picking import pick_sentences
+from aetagger.distilling.augmentation import copies
+from aetagger.distilling.pseudo_labels import content_key, teach, unlabelled
+from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import MAX_WEIGHTS, STUDENT_FEATURES, train_student
-from aetagger.distilling.teaching import content_key, teach, unlabelled
-from aetagger.distilling.varying import copies
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike

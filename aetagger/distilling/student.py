@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aetagger.distilling.varying import varied
+from aetagger.distilling.augmentation import varied
 from aetagger.document import Document
-from aetagger.labels import TIME_LABELS
-from aetagger.learners.problem import Learner, Problem
+from aetagger.labels import USUAL_SCHEME
 from aetagger.learners.stochastic import StochasticLearner
+from aetagger.learners.training_data import Learner, TrainingData
 from aetagger.linear.weights import Weights
-from aetagger.models.linear_training import train_linear
+from aetagger.models.linear.training import train_linear
 from aetagger.resources.word_classes import common_words
 from aetagger.taggers.linear import CRFTagger
 from aetagger.text.spans import labels_of
@@ -46,7 +46,7 @@ class _Finished:
     learner: Learner
     max_weights: int
 
-    def __call__(self, problem: Problem) -> Weights:
+    def __call__(self, problem: TrainingData) -> Weights:
         features, bias, transitions = self.learner(problem)
         features = np.round(features / _STEP) * np.float32(_STEP)
         if np.count_nonzero(features) > self.max_weights:
@@ -70,7 +70,7 @@ def train_student(
     documents = varied(documents, seed)
     if student.drop_lone_times:
         # The rule removes those times later. Learning them as nothing would blur all the others.
-        others = [label for label in labels_of(documents) if label not in TIME_LABELS]
+        others = [label for label in labels_of(documents) if USUAL_SCHEME.meaning(label) != "time"]
         documents = [
             one if one.entities else Document(one.text, annotated_labels=others)
             for one in documents

@@ -1,1 +1,1 @@
-"""Scores, folds, ablation, agreement and error analysis."""
+"""Scores, intervals, folds, overlap and error analysis."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from scipy import stats
 
-from aetagger.evaluation.tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table
 
 
 def correlation(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from aetagger.document import Document, Entity
 from aetagger.evaluation.mismatches import Match
-from aetagger.evaluation.tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table
 
 CAUSES = ("punctuation", "pronoun", "ambiguous label", "unseen mention", "other")
 

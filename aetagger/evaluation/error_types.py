@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from aetagger.evaluation.mismatches import Kind, Match
-from aetagger.evaluation.tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table
 
 ERROR_TYPES: tuple[Kind, ...] = ("boundary", "false positive", "false negative", "wrong type")
 

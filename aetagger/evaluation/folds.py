@@ -8,7 +8,7 @@ from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.evaluation.intervals import group_numbers
 from aetagger.evaluation.overlap import connected, near_duplicates
-from aetagger.formats.datasets import SPLITS
+from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.kernels import Longs
 
 
@@ -16,7 +16,7 @@ def assign_folds(documents: Sequence[Document], folds: int = 10, *, seed: int = 
     """Return each document's fold, from 0. Folds hold about as many documents each."""
     if folds < 2:
         raise InputError(f"cross-validation needs at least 2 folds, not {folds}")
-    return _deal(documents, [1] * folds, seed, "folds")
+    return _assign_parts(documents, [1] * folds, seed, "folds")
 
 
 def split_corpus(
@@ -30,14 +30,16 @@ def split_corpus(
     """
     if len(ratio) != len(SPLITS) or not all(0 < share < np.inf for share in ratio):
         raise InputError("the ratio must be three numbers above zero, such as 7:1:2")
-    parts = _deal(documents, ratio, seed, "splits")
+    parts = _assign_parts(documents, ratio, seed, "splits")
     return {
         name: [documents[index] for index in np.flatnonzero(parts == number).tolist()]
         for number, name in enumerate(SPLITS)
     }
 
 
-def _deal(documents: Sequence[Document], shares: Sequence[float], seed: int, noun: str) -> Longs:
+def _assign_parts(
+    documents: Sequence[Document], shares: Sequence[float], seed: int, noun: str
+) -> Longs:
     """Give each cluster, the largest first, to the part that has least of its share so far."""
     clusters = _clusters(documents)
     sizes = np.bincount(clusters)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError
 from aetagger.evaluation.scores import Span, match_overlaps
-from aetagger.evaluation.tables import Cell
+from aetagger.formats.views.result_tables import Cell
 
 Kind = Literal["exact", "boundary", "wrong type", "false positive", "false negative"]
 _Mention = tuple[Span, str]

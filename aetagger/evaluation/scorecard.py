@@ -7,7 +7,7 @@ from typing import Any
 from aetagger.document import Document
 from aetagger.evaluation.intervals import bootstrap_interval, group_numbers, paired_bootstrap
 from aetagger.evaluation.scores import Counts, score_documents
-from aetagger.evaluation.tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table
 
 
 class Scorecard:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from aetagger.analysis.backends import Backend
+from aetagger.analysis.backends.loading import Backend
 from aetagger.analysis.cues import Cues
 
 

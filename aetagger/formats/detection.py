@@ -5,19 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from aetagger.document import Document
-from aetagger.formats import (
-    brat,
-    conll,
-    delimited,
-    jsonl,
-    parquet,
-    plain,
-    pubtator,
-    vaers,
-    xlsx,
-    xml_records,
-)
-from aetagger.formats.source import Source, plain_name
+from aetagger.formats.corpora import brat, conll, pubtator
+from aetagger.formats.io import xml_records
+from aetagger.formats.io.source import Source, plain_name
+from aetagger.formats.reports import jsonl, plain, vaers
+from aetagger.formats.tables import delimited, parquet, xlsx
 
 _read_json = partial(jsonl.read, one_per_line=False)
 READERS: dict[str, Callable[[Source], Iterator[Document]]] = {

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats import brat, knowtator, vaers
+from aetagger.formats.corpora import brat, knowtator
 from aetagger.formats.detection import READERS, SUFFIXES, format_of
-from aetagger.formats.source import (
+from aetagger.formats.io.source import (
     DAMAGE,
     STDIN,
     Location,
@@ -19,6 +19,7 @@ from aetagger.formats.source import (
     open_source,
     plain_name,
 )
+from aetagger.formats.reports import vaers
 
 _Named = Sequence[tuple[Location, str]]
 _Path = TypeVar("_Path", bound=Location)

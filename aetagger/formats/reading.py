@@ -9,9 +9,9 @@ from pathlib import Path
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike
-from aetagger.formats.datasets import DATASETS, fetched_folder, find_dataset, load_dataset
+from aetagger.formats.datasets.catalogue import DATASETS, fetched_folder, find_dataset, load_dataset
 from aetagger.formats.inputs import read_paths
-from aetagger.formats.source import Losses, Options, plain_name
+from aetagger.formats.io.source import Options, SkippedCounts, plain_name
 
 _SPLIT_NAMES = {
     "train": "train|training",
@@ -28,7 +28,7 @@ def read_reports(
     id_column: str | None = None,
     keep_columns: Sequence[str] = (),
     on_error: Callable[[InputError], None] | None = None,
-    losses: Losses | None = None,
+    losses: SkippedCounts | None = None,
 ) -> Iterator[Document]:
     """Stream the reports of files, folders and zip archives, in order. `-` is standard input.
 
@@ -59,7 +59,7 @@ def read_corpus(
     default_split: str = "train",
     format: str | None = None,
     on_error: Callable[[InputError], None] | None = None,
-    losses: Losses | None = None,
+    losses: SkippedCounts | None = None,
 ) -> list[Document]:
     """Return the labelled documents of a file, a folder, or a public corpus given by name.
 

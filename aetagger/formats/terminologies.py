@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from aetagger.cases.coding import Coder
-from aetagger.cases.term_index import KINDS_OF_TYPES, Kind, Term, TermIndex
+from aetagger.cases.coding.coder import Coder
+from aetagger.cases.coding.term_index import KINDS_OF_TYPES, Kind, Term, TermIndex
 from aetagger.document import Concept
 from aetagger.errors import InputError
 from aetagger.files import PathLike
-from aetagger.formats.columns import plain
-from aetagger.formats.source import Options, lines_of, open_source, read_text
+from aetagger.formats.io.source import Options, lines_of, open_source, read_text
+from aetagger.formats.tables.columns import plain
 
 _RANKS_PER_SOURCE = 10
 _CODE_HEADING = re.compile(r"(concept|term)?id|.*(code|cui)")

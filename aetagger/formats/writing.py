@@ -15,20 +15,10 @@ from typing import Any, BinaryIO, NamedTuple
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike, check_writable, replacing
-from aetagger.formats import (
-    brat,
-    clamp,
-    conll,
-    doccano,
-    entity_rows,
-    jsonl,
-    knowtator,
-    label_studio,
-    parquet,
-    pubtator,
-    xlsx,
-)
-from aetagger.formats.source import Losses, plain_name
+from aetagger.formats.corpora import brat, clamp, conll, doccano, knowtator, label_studio, pubtator
+from aetagger.formats.io.source import SkippedCounts, plain_name
+from aetagger.formats.reports import jsonl
+from aetagger.formats.tables import entity_rows, parquet, xlsx
 
 # What a document may hold besides text and spans, and how to count it.
 _EXTRAS: dict[str, Callable[[Document], int]] = {
@@ -44,14 +34,14 @@ _EXTRAS: dict[str, Callable[[Document], int]] = {
 
 
 class _Writer(NamedTuple):
-    write: Callable[[Iterable[Document], Any, Losses], None]
+    write: Callable[[Iterable[Document], Any, SkippedCounts], None]
     # The extras that a corpus format holds. None: it holds all, or is a view and not a corpus.
     holds: tuple[str, ...] | None = None
     is_folder: bool = False
 
 
-def _write_review(documents: Iterable[Document], file: BinaryIO, losses: Losses) -> None:
-    from aetagger.formats.review.page import write_review
+def _write_review(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) -> None:
+    from aetagger.formats.views.review.page import write_review
 
     write_review(documents, file)
 
@@ -77,14 +67,14 @@ _OTHER_SUFFIXES = {"": "jsonl", "ndjson": "jsonl", "htm": "html", "bio": "conll"
 
 def write_documents(
     documents: Iterable[Document], path: PathLike, *, format: str | None = None
-) -> Losses:
+) -> SkippedCounts:
     """Stream documents to a file or a new folder, and return counts of what it could not hold.
 
     The format follows the suffix, which may end in `.gz`. A folder means brat, and `-` means
     standard output. Nothing appears at `path` until all is written.
     """
     writer = WRITERS[output_format(path, format=format)]
-    losses: Losses = Counter()
+    losses: SkippedCounts = Counter()
     if writer.holds is not None:
         documents = _counted(documents, writer.holds, losses)
     with (_new_folder if writer.is_folder else new_file)(Path(path)) as target:
@@ -116,7 +106,7 @@ def output_format(path: PathLike, *, format: str | None = None) -> str:
 
 
 def _counted(
-    documents: Iterable[Document], holds: tuple[str, ...], losses: Losses
+    documents: Iterable[Document], holds: tuple[str, ...], losses: SkippedCounts
 ) -> Iterator[Document]:
     for position, document in enumerate(documents):
         document.check(position)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from aetagger.document import Document
 from aetagger.errors import InputError, require
 from aetagger.files import PathLike
-from aetagger.formats.columns import cell_text
-from aetagger.formats.entity_rows import tabulate
-from aetagger.formats.narratives import mark_missing_narrative
+from aetagger.formats.io.narratives import mark_missing_narrative
+from aetagger.formats.tables.columns import cell_text
+from aetagger.formats.tables.entity_rows import tabulate
 from aetagger.pipeline import Pipeline, as_document
 from aetagger.resources.loader import DEFAULT_MODEL
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.base import clone
 
 from aetagger.errors import InputError
-from aetagger.learners.problem import Problem
+from aetagger.learners.training_data import TrainingData
 from aetagger.linear.weights import NEVER, Weights
 
 
@@ -18,7 +18,7 @@ class ClassifierLearner:
 
     classifier: Any
 
-    def __call__(self, problem: Problem) -> Weights:
+    def __call__(self, problem: TrainingData) -> Weights:
         # Columns that these tokens never use would still shift naive Bayes's smoothing.
         used = np.unique(problem.matrix.indices)
         matrix = problem.matrix[:, used].astype(np.float64)

@@ -10,7 +10,7 @@ import numpy as np
 import pycrfsuite
 
 from aetagger.errors import InputError
-from aetagger.learners.problem import Problem
+from aetagger.learners.training_data import TrainingData
 from aetagger.linear.weights import NEVER, Weights
 
 
@@ -30,7 +30,7 @@ class CRFsuiteLearner:
         if not isinstance(self.max_iterations, Integral) or self.max_iterations < 1:
             raise InputError(f"max_iterations must be 1 or more, not {self.max_iterations!r}")
 
-    def __call__(self, problem: Problem) -> Weights:
+    def __call__(self, problem: TrainingData) -> Weights:
         with tempfile.TemporaryDirectory() as folder:
             path = str(Path(folder) / "crfsuite.model")
             self.train(problem, path)
@@ -46,7 +46,7 @@ class CRFsuiteLearner:
         features[-1, np.bincount(problem.tags, minlength=count) == 0] = NEVER
         return Weights(features[:-1], features[-1].copy(), transitions)
 
-    def train(self, problem: Problem, path: str) -> None:
+    def train(self, problem: TrainingData, path: str) -> None:
         """Write CRFsuite's own model file."""
         trainer = pycrfsuite.Trainer("lbfgs", verbose=False)
         trainer.set_params(
@@ -63,7 +63,7 @@ class CRFsuiteLearner:
         trainer.train(path)
 
 
-def crfsuite_items(problem: Problem, start: int, stop: int) -> list[dict[bytes, float]]:
+def crfsuite_items(problem: TrainingData, start: int, stop: int) -> list[dict[bytes, float]]:
     """Return tokens as CRFsuite takes them. Names are column numbers, and the last is the bias."""
     matrix = problem.matrix
     bounds = matrix.indptr[start : stop + 1]

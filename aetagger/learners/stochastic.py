@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 from tqdm import tqdm
 
+from aetagger.decoding.chain import Chain
 from aetagger.kernels import Floats, Ints, kernel
-from aetagger.learners.problem import Problem
-from aetagger.linear.chain import Chain
+from aetagger.learners.training_data import TrainingData
 from aetagger.linear.weights import NEVER, Weights, sum_rows
 
 # Keeps AdaGrad's first steps on a faint gradient small.
@@ -31,7 +31,7 @@ class StochasticLearner:
     seed: int = 0
     progress: bool = False
 
-    def __call__(self, problem: Problem) -> Weights:
+    def __call__(self, problem: TrainingData) -> Weights:
         count = problem.tag_count
         features = np.zeros((problem.matrix.shape[1], count), np.float32)
         # The transitions, then the bias.
@@ -48,7 +48,7 @@ class StochasticLearner:
         batches = [batch for order in orders for batch in np.array_split(order, parts)]
         for step, batch in enumerate(tqdm(batches, "Training", disable=not self.progress or None)):
             part = problem.sentences(batch)
-            matrix = self._thinned(part.matrix, random)
+            matrix = self._apply_dropout(part.matrix, random)
             sparse_rows = matrix.indptr, matrix.indices, matrix.data
             scores = np.empty((matrix.shape[0], count), np.float32)
             sum_rows(*sparse_rows, features, scores)
@@ -62,14 +62,16 @@ class StochasticLearner:
             shared -= 4 * rate * shared_gradient / np.sqrt(shared_squares)
         return Weights(features, shared[-1], shared[:-1])
 
-    def _thinned(self, matrix: sparse.csr_matrix, random: np.random.Generator) -> sparse.csr_matrix:
+    def _apply_dropout(
+        self, matrix: sparse.csr_matrix, random: np.random.Generator
+    ) -> sparse.csr_matrix:
         if self.dropout:
             kept = random.random(matrix.nnz, np.float32) >= self.dropout
             matrix.data *= kept / np.float32(1 - self.dropout)
         return matrix
 
 
-def _errors(part: Problem, scores: Floats, transitions: Floats) -> tuple[Floats, Floats]:
+def _errors(part: TrainingData, scores: Floats, transitions: Floats) -> tuple[Floats, Floats]:
     """Return what the model expects less what the labels show, of tags and of moves."""
     chain = Chain.bio(transitions) if part.bio else Chain(transitions)
     if part.allowed is None:

@@ -17,7 +17,7 @@ from aetagger.text.batch import Batch
 
 
 @dataclass(frozen=True)
-class Design:
+class FeatureMatrix:
     """A row for each token. Columns run by template, then by offset, then by feature name."""
 
     matrix: sparse.csr_matrix
@@ -25,7 +25,9 @@ class Design:
     names: list[list[str]]
 
     @classmethod
-    def of(cls, batch: Batch, groups: Sequence[FeatureGroup], *, min_count: int = 1) -> "Design":
+    def of(
+        cls, batch: Batch, groups: Sequence[FeatureGroup], *, min_count: int = 1
+    ) -> "FeatureMatrix":
         """Describe a batch, leaving out features that fewer than `min_count` tokens have."""
         templates = templates_of(groups)
         blocks, names = [], []

@@ -49,7 +49,7 @@ class Scorer:
             _add_windows(scores, *table.lookup(batch), table.reach, *sentences)
         return scores
 
-    def expect(self, common_words: Sequence[str]) -> None:
+    def precompute(self, common_words: Sequence[str]) -> None:
         """Describe words ahead of time, commonest first; they are saved with the weights."""
         if table := self._key_tables.get("word"):
             keys, bounds, rows, values = table.describe(list(common_words))
@@ -58,7 +58,7 @@ class Scorer:
             known = DescribedKeys(keys[:count], bounds[: count + 1], rows[:end], values[:end])
             table.start_with(known)
 
-    def expect_fixed_keys(self, batch: Batch) -> None:
+    def precompute_fixed_keys(self, batch: Batch) -> None:
         """Do the same for each column whose keys are a short, fixed tuple."""
         for table in self._key_tables.values():
             keys = batch.get(table.column).keys

@@ -5,7 +5,7 @@ QuickUMLS indexes and scispaCy linkers hold pickles, and opening one runs whatev
 
 import logging
 
-from aetagger.analysis.backends import EMBEDDED, Backend, load_backend
+from aetagger.analysis.backends.loading import EMBEDDED, Backend, load_backend
 from aetagger.errors import ModelError
 
 

@@ -14,7 +14,7 @@ from aetagger.text.spans import Spans
 
 
 @dataclass(frozen=True)
-class Supplied:
+class LoadOptions:
     """What a model file cannot hold: custom groups, and a back end that has moved."""
 
     groups: Sequence[FeatureGroup] = ()
@@ -41,12 +41,12 @@ class Model(ABC):
 
     @classmethod
     @abstractmethod
-    def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
+    def from_bundle(cls, bundle: Bundle, supplied: LoadOptions) -> Self:
         """Rebuild a model, or raise ModelError with the reason."""
 
-    def supplied(self) -> Supplied:
+    def supplied(self) -> LoadOptions:
         """Return what `from_bundle` would need to rebuild this model."""
-        return Supplied()
+        return LoadOptions()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_bundle, (self.to_bundle(), self.supplied())

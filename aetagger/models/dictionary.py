@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from aetagger.analysis.backends import Backend
-from aetagger.analysis.found import Found
+from aetagger.analysis.backends.loading import Backend
+from aetagger.analysis.backends.matches import ConceptMatch
 from aetagger.bundle import Bundle
 from aetagger.document import Document
 from aetagger.errors import ModelError
 from aetagger.models.backend_record import record_backend, restore_backend
-from aetagger.models.base import Model, Supplied
+from aetagger.models.base import LoadOptions, Model
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans, labels_of, to_spans
 
@@ -50,7 +50,7 @@ class DictionaryModel(Model):
                 correct, size = correct + count, size + totals[name]
         return cls(labels, chosen, backend)
 
-    def concepts(self, batch: Batch) -> list[Found]:
+    def concepts(self, batch: Batch) -> list[ConceptMatch]:
         """Return concepts in order and without overlaps. The similarity is the entity's score."""
         return batch.get(self.backend.terms)
 
@@ -78,7 +78,7 @@ class DictionaryModel(Model):
         return Bundle(self.kind, settings)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
+    def from_bundle(cls, bundle: Bundle, supplied: LoadOptions) -> Self:
         settings = bundle.settings
         backend = restore_backend(settings["backend"], supplied.backend)
         model = cls(settings["labels"], settings["types"], backend)

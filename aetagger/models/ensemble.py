@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from aetagger.bundle import Bundle
+from aetagger.decoding.chain import Chain
+from aetagger.decoding.forward_backward import TINY
 from aetagger.errors import InputError
 from aetagger.kernels import Floats
-from aetagger.linear.chain import Chain
-from aetagger.linear.sweeps import TINY
-from aetagger.models.base import Model, Supplied
+from aetagger.models.base import LoadOptions, Model
 from aetagger.models.loading import restore_model
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
@@ -19,9 +19,9 @@ from aetagger.text.spans import Spans
 class Ensemble(Model):
     members: Sequence[Model]
 
-    def supplied(self) -> Supplied:
+    def supplied(self) -> LoadOptions:
         groups = {one.name: one for member in self.members for one in member.supplied().groups}
-        return Supplied(list(groups.values()))
+        return LoadOptions(list(groups.values()))
 
 
 class AverageModel(Ensemble):
@@ -55,7 +55,7 @@ class AverageModel(Ensemble):
         return Bundle(self.kind, parts=[member.to_bundle() for member in self.members])
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
+    def from_bundle(cls, bundle: Bundle, supplied: LoadOptions) -> Self:
         return cls([restore_model(part, supplied) for part in bundle.parts])
 
 
@@ -74,7 +74,7 @@ class BestPerLabelModel(Ensemble):
     def find(self, batch: Batch) -> Spans:
         found = {member: member.find(batch) for member in self.members}
         own = [
-            found[member].select(found[member].labelled(frozenset([label])))
+            found[member].select(found[member].label_ids == member.labels.index(label))
             for label, member in self.owners.items()
         ]
         spans = Spans(
@@ -95,6 +95,6 @@ class BestPerLabelModel(Ensemble):
         )
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
+    def from_bundle(cls, bundle: Bundle, supplied: LoadOptions) -> Self:
         members = [restore_model(part, supplied) for part in bundle.parts]
         return cls({label: members[index] for label, index in bundle.settings["owners"].items()})

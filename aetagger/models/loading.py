@@ -4,11 +4,11 @@ import importlib
 
 from aetagger.bundle import Bundle
 from aetagger.errors import ModelError
-from aetagger.models.base import Model, Supplied
+from aetagger.models.base import LoadOptions, Model
 
 # Imported on demand, since some need an extra. A file chooses among these and names no code.
 _KINDS = {
-    "linear": ("linear", "LinearModel"),
+    "linear": ("linear.model", "LinearModel"),
     "dictionary": ("dictionary", "DictionaryModel"),
     "metamap": ("metamap", "MetaMapModel"),
     "bilstm": ("neural.bilstm", "BiLSTMModel"),
@@ -18,7 +18,7 @@ _KINDS = {
 }
 
 
-def restore_model(bundle: Bundle, supplied: Supplied) -> Model:
+def restore_model(bundle: Bundle, supplied: LoadOptions) -> Model:
     """Return the model that a bundle describes."""
     if bundle.kind not in _KINDS:
         raise ModelError(

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
 
-from aetagger.analysis.found import Found, without_overlaps
+from aetagger.analysis.backends.matches import ConceptMatch, without_overlaps
 from aetagger.analysis.variants import VARIANTS_FILE
 from aetagger.models.dictionary import DictionaryModel
 from aetagger.resources.loader import resource_digest
@@ -25,7 +25,7 @@ class Phrase(NamedTuple):
 class MetaMapModel(DictionaryModel):
     kind = "metamap"
 
-    def concepts(self, batch: Batch) -> list[Found]:
+    def concepts(self, batch: Batch) -> list[ConceptMatch]:
         phrases = self._phrases(batch)
         scored = [
             found._replace(similarity=score)
@@ -66,7 +66,7 @@ class MetaMapModel(DictionaryModel):
         return phrases
 
 
-def _score(found: Found, phrase: Phrase) -> float:
+def _score(found: ConceptMatch, phrase: Phrase) -> float:
     """Weigh centrality, variation, coverage and cohesiveness as 1, 1, 2 and 2."""
     matched = bisect_left(phrase.words, found.stop) - bisect_left(phrase.words, found.first)
     if not matched:

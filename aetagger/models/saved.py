@@ -8,8 +8,8 @@ import numpy as np
 from aetagger.bundle import Bundle
 from aetagger.errors import ModelError
 from aetagger.files import PathLike
-from aetagger.labels import TIME_LABELS
-from aetagger.models.base import Model, Supplied
+from aetagger.labels import USUAL_SCHEME, LabelScheme
+from aetagger.models.base import LoadOptions, Model
 from aetagger.models.loading import restore_model
 from aetagger.resources.loader import model_path
 from aetagger.text.batch import Batch
@@ -24,35 +24,38 @@ class SavedModel:
     drop_lone_times: bool = False
     tagger: str = ""
     parameters: dict[str, Any] = field(default_factory=dict)
+    scheme: LabelScheme = USUAL_SCHEME
 
     def find(self, batch: Batch) -> Spans:
         """Return the model's spans, after post-processing."""
         spans = self.model.find(batch)
-        return without_lone_times(batch, spans) if self.drop_lone_times else spans
+        return without_lone_times(batch, spans, self.scheme) if self.drop_lone_times else spans
 
     def save(self, path: PathLike) -> None:
         settings = {
             "drop_lone_times": self.drop_lone_times,
             "tagger": self.tagger,
             "parameters": self.parameters,
+            "label_scheme": self.scheme.placed(self.model.labels),
         }
         Bundle("aetagger", settings, parts=[self.model.to_bundle()]).save(path)
 
     @classmethod
-    def load(cls, model: PathLike, supplied: Supplied) -> "SavedModel":
+    def load(cls, model: PathLike, supplied: LoadOptions) -> "SavedModel":
         """Open a shipped model by name, or a file."""
         bundle = Bundle.load(model_path(model))
         try:
             if bundle.kind != "aetagger":
                 raise ModelError("it holds no tagger")
-            return cls(restore_model(bundle.parts[0], supplied), **bundle.settings)
+            scheme = LabelScheme(bundle.settings.pop("label_scheme", None))  # none in format 1
+            return cls(restore_model(bundle.parts[0], supplied), **bundle.settings, scheme=scheme)
         except ModelError as error:
             raise ModelError(f"cannot load {model}: {error}") from error
 
 
-def without_lone_times(batch: Batch, spans: Spans) -> Spans:
+def without_lone_times(batch: Batch, spans: Spans, scheme: LabelScheme) -> Spans:
     """Drop time expressions from sentences that hold no other kind of entity."""
     sentences = batch.sentence_ids[spans.first]
     has_other = np.zeros(len(batch.sentence_bounds), np.bool_)
-    has_other[sentences[~spans.labelled(TIME_LABELS)]] = True
+    has_other[sentences[~spans.meaning(scheme, "time")]] = True
     return spans.select(has_other[sentences])

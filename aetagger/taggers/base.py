@@ -5,7 +5,6 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator
@@ -13,17 +12,21 @@ from sklearn.exceptions import NotFittedError
 
 import aetagger
 from aetagger.analysis.cues import Cues
+from aetagger.cases.case_batch import Step
+from aetagger.cases.steps import STEPS
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError, ModelError
 from aetagger.evaluation.scores import score_documents
 from aetagger.files import PathLike
 from aetagger.formats.terminologies import read_terminology
+from aetagger.labels import MEANINGS, LabelScheme
 from aetagger.linear.groups import FeatureGroup
-from aetagger.models.base import Model, Supplied
+from aetagger.models.base import LoadOptions, Model
 from aetagger.models.saved import SavedModel
-from aetagger.pipeline import STEPS, Pipeline, Report, as_document
+from aetagger.pipeline import Pipeline, Report, as_document, several
 from aetagger.resources.loader import DEFAULT_MODEL
-from aetagger.taggers.survey import Survey
+from aetagger.taggers.corpus_check import CorpusCheck
+from aetagger.text.partial import definite_labels
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -41,11 +44,12 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
     """
 
     min_score: float = 0.0
-    steps: Collection[str] = STEPS
+    steps: Collection[str | Step] = STEPS
     terminology: PathLike | None = None
     cues: PathLike | None = None
     n_jobs: int = 1
     drop_lone_times: bool | None = None
+    label_scheme: Mapping[str, str] | None = None
 
     @abstractmethod
     def _train(self, documents: list[Document], validation: list[Document] | None) -> Model:
@@ -63,7 +67,14 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         Taggers that choose an epoch or a member do so on `validation`; the others ignore it.
         """
         documents = labelled(X, y)
-        self.survey_ = Survey.of(documents)
+        scheme = LabelScheme(self.label_scheme)
+        if unplaced := [one for one in definite_labels(documents) if not scheme.meaning(one)]:
+            logging.getLogger(__name__).warning(
+                "These labels have no known meaning, so they get no roles, links or onset: "
+                f"{', '.join(map(repr, unplaced))}. Give each one of {', '.join(MEANINGS)}, "
+                "with --label NAME=MEANING or label_scheme={NAME: MEANING}."
+            )
+        self.survey_ = CorpusCheck.of(documents)
         if losses := self.survey_.losses():
             logging.getLogger(__name__).warning(losses)
         model = self._train(documents, None if validation is None else labelled(validation))
@@ -89,7 +100,7 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
 
     def predict(self, X: Iterable[Report]) -> list[Document]:
         """Return a new, tagged Document for each string or Document."""
-        return self.pipeline().run(_many(X), self.n_jobs)
+        return self.pipeline().run(X, self.n_jobs)
 
     def tag(self, text: Report) -> Document:
         """Tag one narrative."""
@@ -126,7 +137,7 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         `groups` are the custom feature groups that it was trained with, `backend` names its back
         end unless that is the embedded one, and `options` are parameters such as `min_score`.
         """
-        saved = SavedModel.load(model, Supplied(groups, backend))
+        saved = SavedModel.load(model, LoadOptions(groups, backend))
         is_own = saved.tagger in {ancestor.__name__ for ancestor in cls.__mro__}
         kind = cls if is_own else public_tagger(saved.tagger)
         if kind is None:
@@ -146,12 +157,16 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         if not hasattr(self, "saved_"):
             name = type(self).__name__
             raise NotFittedError(f"this {name} has no model: call fit, or use {name}.load")
-        if self.drop_lone_times is None:
-            return self.saved_
-        return replace(self.saved_, drop_lone_times=self.drop_lone_times)
+        saved = self.saved_
+        if self.drop_lone_times is not None:
+            saved = replace(saved, drop_lone_times=self.drop_lone_times)
+        if self.label_scheme is not None:
+            given = LabelScheme(self.label_scheme).given
+            saved = replace(saved, scheme=LabelScheme(saved.scheme.given | given))
+        return saved
 
 
-RUN_TIME_OPTIONS = ("min_score", "steps", "terminology", "cues", "n_jobs")
+RUN_TIME_OPTIONS = ("min_score", "steps", "terminology", "cues", "n_jobs", "label_scheme")
 
 
 def public_tagger(name: str) -> type[Tagger] | None:
@@ -163,7 +178,7 @@ def labelled(
     reports: Iterable[Report], entities: Iterable[Sequence[Entity]] | None = None
 ) -> list[Document]:
     """Return checked documents, with `entities` in place of their own if given."""
-    documents = [as_document(report, place) for place, report in enumerate(_many(reports))]
+    documents = [as_document(report, place) for place, report in enumerate(several(reports))]
     if entities is None:
         return documents
     try:
@@ -176,18 +191,6 @@ def labelled(
         Document(old.text, row, old.id, old.meta, old.group, old.annotated_labels)
         for old, row in zip(documents, lists, strict=True)
     )
-
-
-def _many(reports: Iterable[Report]) -> Iterable[Report]:
-    if isinstance(reports, str | Document | PurePath):
-        raise InputError(
-            "expected a list of reports, not a single one; to tag one, use tag(), "
-            "and to open a file, read_reports() or read_corpus()"
-        )
-    # Iterating over either would give its keys.
-    if isinstance(reports, Mapping) or hasattr(reports, "columns"):
-        raise InputError("expected a list of reports, not a table or a dict; pass its narratives")
-    return reports
 
 
 def _is_json(value: object) -> bool:

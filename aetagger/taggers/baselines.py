@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self, cast
 
-from aetagger.analysis.backends import EMBEDDED, load_backend
+from aetagger.analysis.backends.loading import EMBEDDED, load_backend
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.models.dictionary import DictionaryModel

@@ -8,17 +8,17 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from aetagger.analysis.backends import EMBEDDED, load_backend
+from aetagger.analysis.backends.loading import EMBEDDED, load_backend
 from aetagger.analysis.cues import Cues
 from aetagger.document import Document, Entity
 from aetagger.features.catalogue import BUILT_IN, Features
 from aetagger.features.sources import Sources
 from aetagger.learners.classifier import ClassifierLearner
 from aetagger.learners.crfsuite import CRFsuiteLearner
-from aetagger.learners.problem import Learner
-from aetagger.models.explanations import Contribution, explain_entity, top_features
-from aetagger.models.linear import LinearModel
-from aetagger.models.linear_training import completed, train_linear
+from aetagger.learners.training_data import Learner
+from aetagger.models.linear.explanations import Contribution, explain_entity, top_features
+from aetagger.models.linear.model import LinearModel
+from aetagger.models.linear.training import fill_partial_labels, train_linear
 from aetagger.models.saved import SavedModel
 from aetagger.pipeline import Report, as_document
 from aetagger.taggers.base import Tagger
@@ -47,7 +47,10 @@ class LinearTagger(Tagger):
     def _train(self, documents: list[Document], validation: list[Document] | None) -> LinearModel:
         learner = self.learner()
         return train_linear(
-            documents, self.features, self.sources(), lambda problem: learner(completed(problem))
+            documents,
+            self.features,
+            self.sources(),
+            lambda problem: learner(fill_partial_labels(problem)),
         )
 
     @classmethod

@@ -10,7 +10,7 @@ import numpy as np
 from aetagger.kernels import Bytes, Ints
 from aetagger.text.column import Column
 from aetagger.text.sentences import WORD_ROLES, find_sentences
-from aetagger.text.tokens import KINDS, code_points, find_tokens, fold, number_slices
+from aetagger.text.tokens import KINDS, code_points, find_tokens, fold, intern_tokens
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,7 @@ class Batch:
         self.starts, self.ends, self.gaps = find_tokens(codes, KINDS)
         self.document_bounds: Ints = self.starts.searchsorted(self.text_starts).astype(np.int32)
 
-        ids, distinct = number_slices(codes, self.starts, self.ends)
+        ids, distinct = intern_tokens(codes, self.starts, self.ends)
         joined = distinct.tobytes().decode("utf-32-le", "surrogatepass")
         self.words = Column(ids, joined.split("\0")[:-1])
         lower = joined.lower().split("\0")[:-1]

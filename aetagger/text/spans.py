@@ -11,6 +11,7 @@ import numpy as np
 
 from aetagger.document import Document, Entity
 from aetagger.kernels import Flags, Floats, Ints, Longs
+from aetagger.labels import LabelScheme, Meaning
 from aetagger.text.batch import Batch
 
 
@@ -32,9 +33,10 @@ class Spans:
         arrays = self.first[which], self.stop[which], self.label_ids[which]
         return Spans(*arrays, self.scores[which], self.labels)
 
-    def labelled(self, wanted: frozenset[str]) -> Flags:
-        """Mark the spans that have one of the wanted labels."""
-        return np.array([label in wanted for label in self.labels], np.bool_).take(self.label_ids)
+    def meaning(self, scheme: LabelScheme, *meanings: Meaning) -> Flags:
+        """Mark the spans whose label has one of the meanings."""
+        wanted = [scheme.meaning(label) in meanings for label in self.labels]
+        return np.array(wanted, np.bool_).take(self.label_ids)
 
     def without_overlaps(self, preference: Ints | Longs) -> "Spans":
         """Keep each span, in the order of `preference`, that overlaps none kept; sort by place."""

@@ -91,7 +91,7 @@ def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
 
 
 @kernel
-def number_slices(codes: CodePoints, starts: Ints, ends: Ints) -> tuple[Ints, CodePoints]:
+def intern_tokens(codes: CodePoints, starts: Ints, ends: Ints) -> tuple[Ints, CodePoints]:
     """Number the distinct slices. Return each slice's number, and the distinct ones joined by NUL.
 
     No slice may hold a NUL, which is true of tokens.

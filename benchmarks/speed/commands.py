@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 from aetagger.cli.train import LEARNERS
 from aetagger.errors import require
-from aetagger.evaluation.tables import Cell, Table
-from aetagger.formats.datasets import data_folder
+from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.formats.reading import read_reports
+from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.formats.writing import WRITERS, write_documents
 from benchmarks.speed import systems
 from benchmarks.speed.input_files import enlarge, write_inputs

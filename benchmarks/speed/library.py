@@ -6,9 +6,9 @@ from importlib.util import find_spec
 
 import numpy as np
 
+from aetagger.cases.steps import STEPS
 from aetagger.document import Document
-from aetagger.evaluation.tables import Cell, Table
-from aetagger.pipeline import STEPS
+from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.resources.loader import DEFAULT_MODEL, SHIPPED_MODELS
 from benchmarks.speed import systems
 from benchmarks.speed.measuring import Loader, count_tokens, rate, time_calls, times

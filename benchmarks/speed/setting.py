@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from aetagger.document import Document
-from aetagger.formats.datasets import data_folder
+from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.formats.reading import read_reports
 from aetagger.resources.loader import DEFAULT_MODEL
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError
-from aetagger.formats.datasets import raw_reports
+from aetagger.formats.datasets.catalogue import raw_reports
 
 FOLDER = Path(__file__).parent
 MENTION = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")

@@ -75,7 +75,9 @@ def parse_markup(line: str, identifier: str) -> Document:
     def nearest(key: str, to: _Marked) -> int:
         if key not in keyed:
             raise ValueError(f"nothing has the key {key}")
-        return min(keyed[key], key=lambda i: max(to.start - entities[i].end, entities[i].start - to.end))
+        return min(
+            keyed[key], key=lambda i: max(to.start - entities[i].end, entities[i].start - to.end)
+        )
 
     relations = [
         Relation(_relation_type(entity.label), nearest(key, mention), index)
@@ -88,7 +90,8 @@ def parse_markup(line: str, identifier: str) -> Document:
         quote = text[marked.start : marked.end]
         name, value = _fact(marked.words, quote)
         keys = [] if name == "age" else _keys(marked.words)
-        for about in [nearest(key, marked) for key in keys] or [None]:
+        subjects: list[int | None] = [nearest(key, marked) for key in keys]
+        for about in subjects or [None]:
             facts.append(Fact(name, value, marked.start, marked.end, quote, entity=about))
     products = [
         "".join(_keys(mention.words)) or None if entity.label == "Medication" else None
@@ -113,7 +116,9 @@ def _strip_markup(line: str) -> tuple[str, list[_Marked], list[_Marked]]:
             opened.append(len(text))
         elif opened:
             start = opened.pop()
-            evidence += [_Marked(start, len(text), one.split()) for one in match["facts"].split(";")]
+            evidence += [
+                _Marked(start, len(text), one.split()) for one in match["facts"].split(";")
+            ]
         else:
             raise ValueError("a brace closes nothing")
     text += line[position:]

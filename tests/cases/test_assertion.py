@@ -7,10 +7,9 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from aetagger.analysis.cues import Cues
-from aetagger.cases.assertion import assert_spans
+from aetagger.cases.assertion import assert_mentions
+from aetagger.cases.case_batch import CaseBatch
 from aetagger.document import Document, Entity
-from aetagger.text.batch import Batch
-from aetagger.text.spans import to_spans
 
 ROWS = Path(__file__).with_name("assertion.tsv").read_text("utf-8").splitlines()[1:]
 CASES = [tuple(row.replace("\\n", "\n").split("\t")) for row in ROWS]
@@ -24,9 +23,9 @@ def judge(marked_texts, label="AE", cues=None):
         )
         for marked in marked_texts
     ]
-    batch = Batch([document.text for document in documents])
-    found = assert_spans(batch, to_spans(batch, documents, (label,)), cues=cues)
-    return list(zip(*found, strict=True))
+    cases = CaseBatch.of_labelled(documents, cues)
+    assert_mentions(cases)
+    return list(zip(cases.assertions, cases.assertion_cues, strict=True))
 
 
 @pytest.mark.parametrize(("marked", "expected"), CASES)
@@ -64,8 +63,7 @@ def test_own_cues_replace_the_shipped_ones():
 
 
 def test_no_spans():
-    batch = Batch([""])
-    assert assert_spans(batch, to_spans(batch, [Document("")], ("AE",))) == ([], [])
+    assert judge([]) == []
 
 
 PIECES = st.sampled_from(

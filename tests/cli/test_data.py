@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from aetagger.cli.main import main
-from aetagger.formats.datasets import DATASETS, Dataset
+from aetagger.formats.datasets.catalogue import DATASETS, Dataset
 from aetagger.formats.reading import read_corpus
 
 CONTENT = b"Rash B-other_AE\n"

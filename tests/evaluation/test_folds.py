@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from aetagger import Document, InputError, select_cohort, split_corpus
 from aetagger.evaluation.folds import assign_folds
-from aetagger.formats.datasets import load_dataset
+from aetagger.formats.datasets.catalogue import load_dataset
 
 
 def reports(count):

@@ -5,7 +5,7 @@ import pytest
 
 from aetagger.document import MAX_NARRATIVE_LENGTH
 from aetagger.errors import InputError
-from aetagger.formats import source
+from aetagger.formats.io import source
 from aetagger.formats.reading import read_reports
 
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from aetagger.document import Concept, Document, Entity, Relation, Time
 from aetagger.errors import InputError
-from aetagger.formats import xlsx
 from aetagger.formats.reading import read_corpus
+from aetagger.formats.tables import xlsx
 from aetagger.formats.writing import WRITERS, write_documents
 
 ASPIRIN = Concept("D001241", "Aspirin", "MeSH", "2024")

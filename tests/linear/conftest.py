@@ -2,8 +2,8 @@ import pytest
 
 from aetagger import CRFTagger, read_corpus
 from aetagger.features.catalogue import build_groups
-from aetagger.linear.matrix import Design
-from aetagger.models.linear_training import pose_problem
+from aetagger.linear.matrix import FeatureMatrix
+from aetagger.models.linear.training import build_training_data
 from aetagger.text.batch import Batch
 from aetagger.text.spans import labels_of
 
@@ -20,9 +20,9 @@ def batch(documents):
 
 @pytest.fixture(scope="session")
 def design(batch):
-    return Design.of(batch, build_groups("all", CRFTagger().sources()))
+    return FeatureMatrix.of(batch, build_groups("all", CRFTagger().sources()))
 
 
 @pytest.fixture(scope="session")
 def problem(design, batch, documents):
-    return pose_problem(design, batch, documents, labels_of(documents))
+    return build_training_data(design, batch, documents, labels_of(documents))

@@ -12,7 +12,7 @@ from aetagger import FeatureGroup, InputError, Pair, Template
 from aetagger.bundle import Bundle
 from aetagger.linear import tables
 from aetagger.linear.groups import lower_words, words
-from aetagger.linear.matrix import Design
+from aetagger.linear.matrix import FeatureMatrix
 from aetagger.linear.scorer import Scorer
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
@@ -37,7 +37,7 @@ def test_every_built_in_group_scores_as_the_matrix_does(design, batch):
 
 def test_stored_words_and_weights_score_the_same(design, batch):
     scorer, product = scorer_and_product(design)
-    scorer.expect(batch.words.keys[::2])
+    scorer.precompute(batch.words.keys[::2])
     stored = Bundle.from_bytes(scorer.to_bundle().to_bytes())
     assert_allclose(Scorer.from_bundle(stored, design.templates)(batch), product, atol=1e-4)
 
@@ -52,7 +52,7 @@ def test_any_window_or_pair_scores_as_the_matrix_does(texts, near, far, distance
         Template("pair's length", lambda key: [str(len(key))], pair, far),
     ]
     batch = Batch([*texts, "a b"])
-    scorer, product = scorer_and_product(Design.of(batch, [FeatureGroup("own", templates)]))
+    scorer, product = scorer_and_product(FeatureMatrix.of(batch, [FeatureGroup("own", templates)]))
     assert_allclose(scorer(batch), product, atol=1e-4)
 
 
@@ -64,10 +64,12 @@ def test_the_cache_overflows_without_growing_or_changing_scores(monkeypatch):
         return list(word)
 
     texts = [" ".join(map(str, range(start, start + 10))) for start in range(0, 1000, 10)]
-    design = Design.of(Batch(texts), [FeatureGroup.of_words("digits", digits, offsets=(-1, 0))])
+    design = FeatureMatrix.of(
+        Batch(texts), [FeatureGroup.of_words("digits", digits, offsets=(-1, 0))]
+    )
     monkeypatch.setattr(tables, "CACHED_KEYS", 55)
     scorer, product = scorer_and_product(design)
-    scorer.expect(["0"])
+    scorer.precompute(["0"])
     with ThreadPoolExecutor(4) as pool:
         scores = list(pool.map(lambda text: scorer(Batch([text])), texts))
     assert_allclose(np.vstack(scores), product, atol=1e-4)
@@ -86,17 +88,19 @@ def test_a_fixed_column_may_list_a_key_twice():
         return Column(np.array(list(map(int, batch.words.values())), np.int32), keys)
 
     texts = ["0", "1", "2", "1"]
-    design = Design.of(Batch(texts), [FeatureGroup("own", [Template("key", column=numbered)])])
+    design = FeatureMatrix.of(
+        Batch(texts), [FeatureGroup("own", [Template("key", column=numbered)])]
+    )
     scorer, product = scorer_and_product(design)
     assert_allclose(np.vstack([scorer(Batch([text])) for text in texts]), product, atol=1e-4)
 
 
 def test_rare_features_are_left_out():
     groups = [FeatureGroup("own", [Template("word")])]
-    assert Design.of(Batch(["rash rash fever"]), groups, min_count=2).names == [["rash"]]
+    assert FeatureMatrix.of(Batch(["rash rash fever"]), groups, min_count=2).names == [["rash"]]
 
 
 @pytest.mark.parametrize("feature", [("size", float("nan")), ("size", float("inf")), (1, 1.0)])
 def test_a_feature_must_be_a_name_with_a_finite_value(feature):
     with pytest.raises(InputError, match="'odd' must give names"):
-        Design.of(Batch(["rash"]), [FeatureGroup.of_words("odd", lambda _: [feature])])
+        FeatureMatrix.of(Batch(["rash"]), [FeatureGroup.of_words("odd", lambda _: [feature])])

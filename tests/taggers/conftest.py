@@ -3,7 +3,7 @@
 import pytest
 
 from aetagger import CRFTagger
-from tests.neural.conftest import encoder, held_out, split_labels, torch, training
+from tests.models.neural.conftest import encoder, held_out, split_labels, torch, training
 
 __all__ = ["encoder", "held_out", "split_labels", "torch", "training"]
 

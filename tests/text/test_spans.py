@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aetagger import Document, Entity
-from aetagger.linear.chain import Chain
+from aetagger.decoding.chain import Chain
 from aetagger.text.batch import Batch
 from aetagger.text.partial import allowed_tags, definite_labels, is_partial
 from aetagger.text.spans import document_slices, tag_names, to_entities, to_spans, to_tags

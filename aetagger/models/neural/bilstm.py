@@ -8,11 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from aetagger.bundle import Bundle
+from aetagger.decoding.chain import Chain
 from aetagger.kernels import Floats, Longs
-from aetagger.linear.chain import Chain
-from aetagger.models.base import Model, Supplied
+from aetagger.models.base import LoadOptions, Model
 from aetagger.models.neural.batching import sorted_batches
-from aetagger.models.neural.pieces import runs
 from aetagger.models.neural.runtime import (
     WEIGHTS_FILE,
     best_device,
@@ -20,6 +19,7 @@ from aetagger.models.neural.runtime import (
     restore_weights,
     send,
 )
+from aetagger.models.neural.wordpieces import runs
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
 
@@ -122,7 +122,7 @@ class BiLSTMModel(Model):
         return Bundle(self.kind, settings, files={WEIGHTS_FILE: dump_weights(self.network)})
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
+    def from_bundle(cls, bundle: Bundle, supplied: LoadOptions) -> Self:
         settings = bundle.settings
         model = cls(
             tuple(settings["labels"]), settings["words"], settings["width"], settings["hidden_size"]

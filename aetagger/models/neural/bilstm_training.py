@@ -6,15 +6,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from aetagger.decoding.forward_backward import TINY
 from aetagger.document import Document
 from aetagger.files import PathLike
 from aetagger.kernels import Flags, Ints, Longs
-from aetagger.linear.sweeps import TINY
 from aetagger.linear.weights import NEVER
 from aetagger.models.base import Model
 from aetagger.models.neural.bilstm import BiLSTMModel
-from aetagger.models.neural.descent import run_epochs
 from aetagger.models.neural.runtime import seeded, send
+from aetagger.models.neural.training_loop import run_epochs
 from aetagger.models.neural.word2vec import read_word2vec
 from aetagger.resources.word_classes import word_vectors
 from aetagger.text.batch import Batch

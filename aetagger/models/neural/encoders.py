@@ -13,8 +13,8 @@ from safetensors import SafetensorError
 
 from aetagger.errors import InputError, ModelError, require
 from aetagger.files import PathLike
-from aetagger.models.neural.pieces import PieceSplitter
 from aetagger.models.neural.windows import MIN_WINDOW
+from aetagger.models.neural.wordpieces import PieceSplitter
 
 transformers = require("transformers", extra="neural")
 tokenizers = require("tokenizers", extra="neural")

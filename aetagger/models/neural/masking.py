@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from aetagger.kernels import Ints
-from aetagger.models.neural.pieces import PieceSplitter
 from aetagger.models.neural.runtime import mixed_precision
+from aetagger.models.neural.wordpieces import PieceSplitter
 from aetagger.text.batch import Batch
 
 _CHOSEN_SHARE = 0.17

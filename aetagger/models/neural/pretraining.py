@@ -16,7 +16,6 @@ from aetagger.errors import InputError
 from aetagger.files import PathLike, replacing
 from aetagger.kernels import Ints
 from aetagger.models.neural.batching import batch_count
-from aetagger.models.neural.descent import Descent, mean_loss, progress_bar
 from aetagger.models.neural.encoders import (
     fitting_window,
     open_encoder,
@@ -26,6 +25,7 @@ from aetagger.models.neural.encoders import (
 )
 from aetagger.models.neural.masking import MaskedLoss, pack_sequences
 from aetagger.models.neural.runtime import best_device, seeded, send
+from aetagger.models.neural.training_loop import Descent, mean_loss, progress_bar
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 # For small, base and large encoders.

@@ -7,12 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from aetagger.bundle import Bundle
+from aetagger.decoding.chain import Chain
 from aetagger.kernels import Floats, Longs
-from aetagger.linear.chain import Chain
-from aetagger.models.base import Model, Supplied
+from aetagger.models.base import LoadOptions, Model
 from aetagger.models.neural.batching import sorted_batches
 from aetagger.models.neural.encoders import describe_encoder, rebuild_encoder
-from aetagger.models.neural.pieces import PieceSplitter
 from aetagger.models.neural.runtime import (
     WEIGHTS_FILE,
     best_device,
@@ -22,6 +21,7 @@ from aetagger.models.neural.runtime import (
     send,
 )
 from aetagger.models.neural.windows import Windows
+from aetagger.models.neural.wordpieces import PieceSplitter
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
 
@@ -96,7 +96,7 @@ class TransformerModel(Model):
         return Bundle(self.kind, settings, files=files | {WEIGHTS_FILE: dump_weights(self.network)})
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, supplied: Supplied) -> Self:
+    def from_bundle(cls, bundle: Bundle, supplied: LoadOptions) -> Self:
         settings = bundle.settings
         sizes = settings["window"], settings["max_sentences"]
         model = cls(tuple(settings["labels"]), *rebuild_encoder(bundle.files), *sizes)

@@ -13,9 +13,9 @@ from aetagger.errors import InputError
 from aetagger.files import PathLike
 from aetagger.kernels import Longs
 from aetagger.models.base import Model
-from aetagger.models.neural.descent import run_epochs
 from aetagger.models.neural.encoders import fitting_window, open_encoder, size_class, splitter_of
 from aetagger.models.neural.runtime import seeded, send
+from aetagger.models.neural.training_loop import run_epochs
 from aetagger.models.neural.transformer import TransformerModel
 from aetagger.models.neural.windows import Windows
 from aetagger.text.batch import Batch

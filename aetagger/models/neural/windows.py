@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.kernels import Longs
-from aetagger.models.neural.pieces import MAX_PIECES_PER_TOKEN, PieceSplitter, runs
+from aetagger.models.neural.wordpieces import MAX_PIECES_PER_TOKEN, PieceSplitter, runs
 from aetagger.text.batch import Batch
 
 # Leaves room for the longest token with context on both sides.

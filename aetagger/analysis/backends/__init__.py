@@ -1,0 +1,1 @@
+"""Sources of concepts and syntax: embedded, QuickUMLS, spaCy and scispaCy."""

@@ -1,0 +1,1 @@
+"""Building a corpus: choosing reports, agreement, merging and statistics."""

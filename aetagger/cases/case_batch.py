@@ -1,0 +1,143 @@
+"""What the steps read and write: a batch of reports, and its mentions as parallel arrays."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, get_args
+
+import numpy as np
+
+from aetagger.analysis.cues import Cues
+from aetagger.document import Document, Entity, Fact, Relation, RelationType, Term, Time
+from aetagger.kernels import Flags, Ints, Objects
+from aetagger.labels import META_KEY, USUAL_SCHEME, LabelScheme, Meaning
+from aetagger.text.batch import Batch
+from aetagger.text.spans import Spans, labels_of, to_spans
+
+RELATION_TYPES: tuple[RelationType, ...] = get_args(RelationType)
+
+
+class CaseBatch:
+    """The reports of one batch and their mentions, as a step sees them.
+
+    A step is a function that takes a CaseBatch and changes it. Arrays have an entry for each
+    mention of the batch, in order, and hold None until a step fills them.
+
+    Parameters
+    ----------
+    documents : sequence of Document
+        The reports being tagged.
+    batch : Batch
+        Their tokens.
+    spans : Spans
+        The mentions, as runs of tokens in order.
+    scheme : LabelScheme
+        What the labels mean.
+    cues : Cues
+        The cues for negation, hedging and history.
+
+    Attributes
+    ----------
+    texts : list of str
+        Each mention's words.
+    reports : array of int
+        The index of each mention's report.
+    bounds : array of int
+        Report `i` has the mentions from `bounds[i]` up to `bounds[i + 1]`.
+    assertions, assertion_cues, roles, concepts, time_indexes, onset_days : arrays of objects
+        The fields of each mention's Entity.
+    links : array of int, of shape (links, 3)
+        An index into RELATION_TYPES, the drug's mention and the other mention, ordered by report.
+    metas, times, facts, terms : lists
+        The fields of each report's Document.
+
+    Examples
+    --------
+    >>> from aetagger import CRFTagger
+    >>> def count_events(cases):
+    ...     happened = cases.having("event") & (cases.assertions == "present")
+    ...     for report in cases.reports[happened]:
+    ...         cases.metas[report]["events"] = cases.metas[report].get("events", 0) + 1
+    >>> tagger = CRFTagger.load("faers", steps=["assertion", count_events])
+    >>> tagger.tag("She had a rash, but no fever.").meta
+    {'events': 1}
+    """
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        batch: Batch,
+        spans: Spans,
+        scheme: LabelScheme,
+        cues: Cues,
+    ) -> None:
+        self.documents, self.batch, self.spans = documents, batch, spans
+        self.scheme, self.cues = scheme, cues
+        self.texts = batch.slices(spans.first, spans.stop)
+        self.reports: Ints = batch.document_ids.take(spans.first)
+        self.bounds = spans.first.searchsorted(batch.document_bounds)
+
+        def unset() -> Objects:
+            return np.empty(len(spans), object)
+
+        self.assertions, self.assertion_cues, self.roles = unset(), unset(), unset()
+        self.concepts, self.time_indexes, self.onset_days = unset(), unset(), unset()
+        self.links: Ints = np.empty((0, 3), np.int32)
+
+        self.metas: list[dict[str, Any]] = [dict(document.meta) for document in documents]
+        self.times: list[list[Time]] = [[] for _ in documents]
+        self.facts: list[list[Fact]] = [[] for _ in documents]
+        self.terms: list[list[Term]] = [[] for _ in documents]
+        unusual = scheme.unusual()
+        for meta in self.metas:
+            meta.pop(META_KEY, None)
+            if unusual:
+                meta[META_KEY] = unusual
+
+    @classmethod
+    def of_labelled(cls, documents: Sequence[Document], cues: Cues | None = None) -> "CaseBatch":
+        """Return a batch whose mentions are the documents' entities, which must be in order."""
+        batch = Batch([document.text for document in documents])
+        spans = to_spans(batch, documents, labels_of(documents))
+        return cls(documents, batch, spans, USUAL_SCHEME, cues or Cues.load())
+
+    def having(self, *meanings: Meaning) -> Flags:
+        """Mark the mentions whose label has one of the meanings, such as "drug" or "event"."""
+        return self.spans.meaning(self.scheme, *meanings)
+
+    def to_documents(self) -> list[Document]:
+        """Return a new Document for each report."""
+        spans = self.spans
+        starts, ends = self.batch.offsets(spans.first, spans.stop)
+        entities = list(
+            map(
+                Entity,
+                starts.tolist(),
+                ends.tolist(),
+                map(spans.labels.__getitem__, spans.label_ids.tolist()),
+                self.texts,
+                spans.scores.astype(np.float64).round(4).tolist(),
+                self.assertions.tolist(),
+                self.assertion_cues.tolist(),
+                self.concepts.tolist(),
+                self.time_indexes.tolist(),
+                self.onset_days.tolist(),
+                self.roles.tolist(),
+            )
+        )
+        link_reports = self.reports.take(self.links[:, 1])
+        heads, tails = (self.links[:, 1:].T - self.bounds.take(link_reports)).tolist()
+        types = map(RELATION_TYPES.__getitem__, self.links[:, 0].tolist())
+        relations = list(map(Relation, types, heads, tails))
+        link_bounds = link_reports.searchsorted(np.arange(len(self.documents) + 1)).tolist()
+
+        results = [Document(old.text, [], old.id, group=old.group) for old in self.documents]
+        shares = zip(results, pairwise(self.bounds.tolist()), pairwise(link_bounds), strict=True)
+        for report, (result, (first, stop), (first_link, link_stop)) in enumerate(shares):
+            result.entities = entities[first:stop]
+            result.relations = relations[first_link:link_stop]
+            result.meta, result.times = self.metas[report], self.times[report]
+            result.facts, result.terms = self.facts[report], self.terms[report]
+        return results
+
+
+Step = Callable[[CaseBatch], None]

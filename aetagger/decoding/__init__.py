@@ -1,0 +1,1 @@
+"""The best tags and their probabilities, for every kind of model."""

@@ -1,0 +1,100 @@
+"""Varies training text, so that a student leans on context rather than on case or known names."""
+
+import random
+import string
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from aetagger.document import Document, Entity
+from aetagger.labels import DRUGS, USUAL_SCHEME
+from aetagger.text.batch import Batch
+from aetagger.text.spans import document_slices, labels_of, to_entities, to_spans
+
+# Only ASCII letters, since others may change the text's length.
+_UPPER = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
+_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_UPPER_SHARE, _LOWER_SHARE = 0.12, 0.04
+_RENAMED_SHARE, _SWAPPED_SHARE = 0.15, 0.3
+_SHORTEST_NAME = 6
+
+
+def copies(documents: Sequence[Document], count: int, seed: int = 0) -> list[Document]:
+    """Return the documents `count` times. After the first, some mentions change places."""
+    chance = random.Random(seed)
+    originals = _flattened(documents)
+    by_label = defaultdict(list)
+    for entity in (entity for document in originals for entity in document.entities):
+        by_label[entity.label].append(entity.text)
+
+    def swap(entity: Entity) -> str:
+        is_swapped = "|" not in entity.label and chance.random() < _SWAPPED_SHARE
+        return chance.choice(by_label[entity.label]) if is_swapped else entity.text
+
+    return originals + [_rewritten(one, swap) for _ in range(count - 1) for one in originals]
+
+
+def varied(documents: Sequence[Document], seed: int) -> list[Document]:
+    """Return the documents, some in one case, and with made-up names for some drugs.
+
+    Entities must be in order and must not overlap.
+    """
+    chance = random.Random(seed)
+    names = sorted({e.text.lower() for d in documents for e in d.entities if _is_drug_name(e)})
+
+    def rename(entity: Entity) -> str:
+        if not _is_drug_name(entity) or chance.random() >= _RENAMED_SHARE:
+            return entity.text
+        # Two real names, spliced, look like a drug and are in no word list.
+        name = chance.choice(names)[: chance.randint(3, 5)] + chance.choice(names)[-4:]
+        if entity.text.isupper():
+            return name.upper()
+        return name.title() if entity.text[0].isupper() else name
+
+    results = []
+    for document in documents:
+        document, draw = _rewritten(document, rename), chance.random()
+        if draw < _UPPER_SHARE + _LOWER_SHARE:
+            document = _translated(document, _UPPER if draw < _UPPER_SHARE else _LOWER)
+        results.append(document)
+    return results
+
+
+def upper_cased(document: Document) -> Document:
+    """Return the document in capitals, with the same offsets."""
+    return _translated(document, _UPPER)
+
+
+def _translated(document: Document, table: dict[int, int]) -> Document:
+    entities = [Entity(one.start, one.end, one.label) for one in document.entities]
+    text = document.text.translate(table)
+    return Document(text, entities, annotated_labels=document.annotated_labels)
+
+
+def _is_drug_name(entity: Entity) -> bool:
+    name = entity.text
+    return (
+        USUAL_SCHEME.meaning(entity.label) in DRUGS
+        and name.isalpha()
+        and len(name) >= _SHORTEST_NAME
+    )
+
+
+def _flattened(documents: Sequence[Document]) -> list[Document]:
+    batch = Batch([document.text for document in documents])
+    spans = to_spans(batch, documents, labels_of(documents)).flattened()
+    entities = to_entities(batch, spans)
+    return [
+        Document(one.text, entities[own], annotated_labels=one.annotated_labels)
+        for one, own in zip(documents, document_slices(batch, spans.first), strict=True)
+    ]
+
+
+def _rewritten(document: Document, mention_for: Callable[[Entity], str]) -> Document:
+    text, entities, position = "", [], 0
+    for entity in document.entities:
+        mention = mention_for(entity)
+        text += document.text[position : entity.start] + mention
+        entities.append(Entity(len(text) - len(mention), len(text), entity.label))
+        position = entity.end
+    text += document.text[position:]
+    return Document(text, entities, annotated_labels=document.annotated_labels)

@@ -1,0 +1,1 @@
+"""Ablation: cross-validated comparisons of features and learners."""

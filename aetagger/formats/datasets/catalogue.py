@@ -1,0 +1,189 @@
+"""The public corpora, with the splits and exclusions that the benchmarks use."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from aetagger.document import Document
+from aetagger.errors import InputError
+from aetagger.formats.datasets import fda
+from aetagger.formats.inputs import read_paths
+from aetagger.formats.io.source import Options, SkippedCounts, read_text
+
+SPLITS = ("train", "validation", "test")
+# For corpora with no official split: the ID's number modulo 5. Remainder 0 is held in reserve.
+_REMAINDERS = {"train": (3, 4), "validation": (2,), "test": (1,)}
+# Each nearly repeats one of the FDA test reports.
+_FDA_TWINS = {"361253-1", "392389-1", "564723-1", "569352-1", "607939-1", "641694-1"}
+# The reports of other corpora that share text with a corpus's test split.
+_IN_TEST_SPLIT = {
+    "vaers_gbs": {"270318-1", "567063-1"},
+    "phee": {"3084231", "7369302", "8308951", "11147747"},
+}
+# The GBS files do not mark reports, so runs of sentences stand in for them as groups.
+_GBS_GROUP_SIZE = 20
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A corpus's format and address, and the SHA-256 of each file, in the order of SPLITS."""
+
+    format: str
+    address: str
+    files: dict[str, str] = field(default_factory=dict)
+
+
+_GITHUB = "https://raw.githubusercontent.com"
+DATASETS = {
+    "vaers_gbs": Dataset(
+        "conll",
+        f"{_GITHUB}/UT-Tao-group/Vaccine-AE-recognition/5cd57e8b41952664321acdffc2f2763a53e64d54",
+        {
+            "vaers_gbs_train.txt": (
+                "3cef3799fc7f2175b96bd3be51c4a52ae3c027d718b4390fe34792da04243dbf"
+            ),
+            "vaers_gbs_valid.txt": (
+                "6cc4795157618f7fa46daa23f6ce502879e377dfa3bd7577b803544693fa71cf"
+            ),
+            "vaers_gbs_test.txt": (
+                "3db3c2f5fab095a581481791265be2af792bb374f8592746e0fe5a4b58af7cd5"
+            ),
+        },
+    ),
+    "vaers_fda": Dataset(
+        "csv",
+        f"{_GITHUB}/FDA/VAERS-Annotations/301c66aea979b432ab075c4629eda5808dd01870",
+        {
+            fda.NARRATIVES: "13edbcc8dbc97ced83475ad455656329afb956cacd48f58a6f5aac83047a77d7",
+            fda.CLINICAL: "a0f60905364a6202d4c5124e788d9bf4959a898f8c20d4de659bab2ea9c41695",
+            fda.TEMPORAL: "b2d9feb5b27627c532384389c06405db7229e23c403f636aa3569f09db80b2a4",
+        },
+    ),
+    "phee": Dataset(
+        "jsonl",
+        f"{_GITHUB}/ZhaoyueSun/phee-with-chatgpt/a90c680b08464e731635eb2d2f2c49be6ad5e3e5"
+        "/data/datasets/phee2/source",
+        {
+            "train.json": "381210851bfc8ac7e34eeba1e134bb4b9be595f29806eb687c42b7623f536ace",
+            "dev.json": "3fef1a8efe87bf144c6eca2ede1e5ade5c6d77444477924483d22f955385375f",
+            "test.json": "230bca8c6164d40c54b5e7b7eb9f7eb560da94b27229d940cbc516f157aba4e8",
+        },
+    ),
+    "maccrobat": Dataset("brat", "https://doi.org/10.6084/m9.figshare.9764942"),
+    "bc5cdr": Dataset(
+        "pubtator",
+        f"{_GITHUB}/patverga/bran/32378da8ac339393d9faa2ff2d50ccb3b379e9a2/data/cdr",
+        {
+            "CDR_TrainingSet.PubTator.txt.gz": (
+                "241ea22f23683247e4b469b7b3557aea331a2af918fdfb121bd79c6e61dea778"
+            ),
+            "CDR_DevelopmentSet.PubTator.txt.gz": (
+                "9d665595c24d45271b99a53aea75eac611ee725ce6bf9d74cdb3f7987e2fef2d"
+            ),
+            "CDR_TestSet.PubTator.txt.gz": (
+                "355e9895bd024554c4dc3cc923a99d2d0a199aec80fa7b60a615c84ba4517051"
+            ),
+        },
+    ),
+}
+
+
+def data_folder() -> Path:
+    """Return the folder that holds `corpora/`: AETAGGER_DATA, or else the user's cache."""
+    if chosen := os.environ.get("AETAGGER_DATA"):
+        return Path(chosen).expanduser()
+    from pooch import os_cache
+
+    return Path(os_cache("aetagger"))
+
+
+def dataset_folder(name: str) -> Path:
+    """Return where a corpus belongs, whether or not it is there yet."""
+    if name not in DATASETS:
+        raise InputError(f"unknown dataset {name!r}; choose from {', '.join(DATASETS)}")
+    return data_folder() / "corpora" / name
+
+
+def fetched_folder(name: str) -> Path:
+    """Return the folder of a corpus that is there, or say how to get it."""
+    if not _files(name, folder := dataset_folder(name)):
+        raise InputError(f"{name} is not in {folder}; run: aetagger data fetch {name}")
+    return folder
+
+
+def load_dataset(
+    name: str,
+    split: str = "train",
+    *,
+    scored_on: Collection[str] = (),
+    folder: Path | None = None,
+    losses: SkippedCounts | None = None,
+) -> list[Document]:
+    """Return one split of a public corpus.
+
+    `scored_on` names the corpora on which a model trained on this one will be scored. Reports
+    that share text with their test splits are then left out. `losses` is as for `read_reports`.
+    """
+    if split not in SPLITS:
+        raise InputError(f"unknown split {split!r}; choose from {', '.join(SPLITS)}")
+    folder = folder or fetched_folder(name)
+    files = _files(name, folder)
+    if name == "vaers_fda":
+        reports = (report for report in fda.read_folder(folder) if report.id not in _FDA_TWINS)
+        documents = [report for report in reports if _in_split(report.id, split)]
+    else:
+        if name == "maccrobat":
+            files = [file for file in files if _in_split(file.stem, split)]
+        else:
+            files = [files[SPLITS.index(split)]]
+        losses = Counter() if losses is None else losses
+        documents = list(read_paths(files, Options(format=DATASETS[name].format, losses=losses)))
+    if name == "vaers_gbs":
+        for number, document in enumerate(documents):
+            document.group = f"{split}:{number // _GBS_GROUP_SIZE}"
+    shared = {id for other in scored_on for id in _IN_TEST_SPLIT.get(other, ())}
+    return [document for document in documents if document.id not in shared]
+
+
+def find_dataset(path: Path) -> tuple[str, Path, str | None] | None:
+    """Recognise a corpus by its folder or file. Return its name, its folder and a file's split."""
+    folder = path if path.is_dir() else path.parent
+    # PHEE's file names are too common to go by, and its records are recognised anywhere.
+    for name in ("vaers_gbs", "vaers_fda", "bc5cdr", "maccrobat"):
+        if name == "maccrobat" and not (path.is_dir() and name in path.resolve().name.lower()):
+            continue
+        files = _files(name, folder)
+        if files and path.is_dir():
+            return name, folder, None
+        if path in files:
+            return name, folder, None if name == "vaers_fda" else SPLITS[files.index(path)]
+    return None
+
+
+def raw_reports() -> Iterator[Document]:
+    """Yield the unlabelled VAERS reports under `reports/` that training may use, each once.
+
+    `reports/exclude.tsv` lists those that overlap validation or test data.
+    """
+    folder = data_folder() / "reports"
+    seen = {line.partition("\t")[0] for line in read_text(folder / "exclude.tsv").splitlines()}
+    paths = [*sorted(folder.glob("vaers/*.zip")), *sorted(folder.glob("covid/*.csv"))]
+    for document in read_paths(paths, Options()):
+        if document.id not in seen:
+            seen.add(document.id)
+            yield document
+
+
+def _in_split(id: str, split: str) -> bool:
+    return int(id.partition("-")[0]) % 5 in _REMAINDERS[split]
+
+
+def _files(name: str, folder: Path) -> list[Path]:
+    """Return all the files of a corpus, gzipped or not, or none if any is missing."""
+    if name == "maccrobat":
+        return sorted(file for file in folder.glob("*.ann") if file.stem.isdecimal())
+    unpacked = [folder / file.removesuffix(".gz") for file in DATASETS[name].files]
+    files = [file if file.exists() else file.with_name(f"{file.name}.gz") for file in unpacked]
+    return files if all(map(Path.exists, files)) else []

@@ -1,0 +1,1 @@
+"""Safety reports: VAERS, E2B, openFDA, plain text and JSON Lines."""

@@ -1,0 +1,45 @@
+"""What a learner is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from aetagger.kernels import Flags, Ints, Longs
+from aetagger.linear.weights import Weights
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """A row of `matrix` and a tag for each token, with the `bounds` of the sentences.
+
+    `allowed`, of shape (tokens, tags), replaces `tags` where labels are only partly known.
+    `bio` says that tags are BIO tags, of which some may not follow others.
+    """
+
+    matrix: sparse.csr_matrix
+    tags: Ints
+    bounds: Ints
+    tag_count: int
+    allowed: Flags | None = None
+    bio: bool = True
+
+    @cached_property
+    def uses(self) -> Longs:
+        """How many tokens have each feature."""
+        return np.asarray(self.matrix.getnnz(axis=0), np.int64)
+
+    def sentences(self, which: Ints | Longs) -> "TrainingData":
+        """Return the problem of the given sentences, in that order."""
+        lengths = np.diff(self.bounds)[which]
+        bounds = np.append(0, lengths.cumsum()).astype(np.int32)
+        tokens = np.arange(bounds[-1]) + np.repeat(self.bounds[which] - bounds[:-1], lengths)
+        allowed = None if self.allowed is None else self.allowed[tokens]
+        return replace(
+            self, matrix=self.matrix[tokens], tags=self.tags[tokens], bounds=bounds, allowed=allowed
+        )
+
+
+Learner = Callable[[TrainingData], Weights]

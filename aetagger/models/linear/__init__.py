@@ -1,0 +1,1 @@
+"""Models of weighted features: prediction, training and explanations."""

@@ -1,0 +1,1 @@
+"""Counts and signals over tagged reports."""

@@ -1,0 +1,84 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aetagger.decoding.chain import Chain, legal_transitions
+
+LABELS = ("A", "B")
+TAGS = 5
+
+
+@st.composite
+def chains(draw):
+    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    lengths = draw(st.lists(st.integers(1, 4), min_size=1, max_size=3))
+    scores = random.normal(0, draw(st.sampled_from([0.5, 3])), (sum(lengths), TAGS))
+    transitions = random.normal(0, 2, (TAGS, TAGS))
+    bounds = np.cumsum([0, *lengths]).astype(np.int32)
+    return scores.astype(np.float32), transitions.astype(np.float32), bounds
+
+
+def every_path(scores, transitions):
+    """Return the probability of each legal path through one sentence."""
+    opens, follows = legal_transitions(TAGS)
+    odds = {
+        path: np.exp(
+            sum(float(scores[token, tag]) for token, tag in enumerate(path))
+            + sum(float(transitions[move]) for move in pairwise(path))
+        )
+        for path in product(range(TAGS), repeat=len(scores))
+        if opens[path[0]] and all(follows[move] for move in pairwise(path))
+    }
+    total = sum(odds.values())
+    return {path: value / total for path, value in odds.items()}
+
+
+@given(chains())
+def test_tags_and_expectations_match_brute_force(case):
+    scores, transitions, bounds = case
+    chain = Chain.bio(transitions)
+    tags = chain.best_tags(scores, bounds)
+    marginals, moves = chain.expectations(scores.copy(), bounds)
+    true_marginals, true_moves = np.zeros(scores.shape), np.zeros((TAGS, TAGS))
+    for start, stop in pairwise(bounds):
+        paths = every_path(scores[start:stop], transitions)
+        assert tuple(tags[start:stop]) == max(paths, key=paths.get)
+        for path, chance in paths.items():
+            true_marginals[np.arange(start, stop), path] += chance
+            for move in pairwise(path):
+                true_moves[move] += chance
+    assert marginals == pytest.approx(true_marginals, abs=1e-4)
+    assert moves == pytest.approx(true_moves, abs=1e-4)
+
+
+@given(chains())
+def test_a_span_scores_the_probability_of_exactly_that_span(case):
+    scores, transitions, bounds = case
+    chain = Chain.bio(transitions)
+    spans = chain.spans(scores.copy(), bounds, LABELS)
+    assert len(spans) == (chain.best_tags(scores, bounds) % 2).sum()
+    for first, stop, label, score in zip(
+        spans.first, spans.stop, spans.label_ids, spans.scores, strict=True
+    ):
+        sentence = bounds.searchsorted(first, side="right") - 1
+        start = bounds[sentence]
+        inside = 2 * label + 2
+        wanted = (inside - 1, *[inside] * (stop - first - 1))
+        paths = every_path(scores[start : bounds[sentence + 1]], transitions)
+        chance = sum(
+            value
+            for path, value in paths.items()
+            if path[first - start : stop - start] == wanted
+            and path[stop - start : stop - start + 1] != (inside,)
+        )
+        assert score == pytest.approx(chance, abs=1e-4)
+
+
+def test_extreme_scores_still_give_probabilities():
+    scores = np.random.default_rng(0).normal(0, 500, (1000, TAGS)).astype(np.float32)
+    spans = Chain.bio(np.zeros((TAGS, TAGS))).spans(scores, np.array([0, 1000], np.int32), LABELS)
+    assert len(spans) > 100
+    assert ((spans.scores >= 0) & (spans.scores <= 1)).all()
