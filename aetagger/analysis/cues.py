@@ -4,8 +4,6 @@ import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import product
-from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,18 +11,19 @@ import msgspec
 import numpy as np
 
 from aetagger.analysis import scopes
-from aetagger.analysis.scopes import KINDS, STATES, TOPICS
+from aetagger.analysis.cue_kinds import KINDS, LOOKS_LIKE_CUE, TOPICS, CueKind
+from aetagger.analysis.scopes import STATES
 from aetagger.errors import InputError
 from aetagger.files import PathLike
 from aetagger.kernels import Ints
 from aetagger.resources.loader import resource_path
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
+from aetagger.text.patterns import phrase_count, spell_out
 from aetagger.text.phrases import Matches, PhraseMatcher
 
 MAX_PHRASES = 200_000
 _EVERY_TOPIC = "all"
-_CHOICE = re.compile(r"\{([^{}]*)\}")
 _Uses = tuple[tuple[str, str], ...]  # a phrase's topics, each with its kind
 
 
@@ -33,7 +32,7 @@ class Scopes(NamedTuple):
 
     matches: Matches
     states: Ints
-    verdicts: Ints
+    claims: Ints
 
 
 class Cues:
@@ -48,11 +47,11 @@ class Cues:
         for topic, kind, pattern in self.rows:
             if topic not in (*TOPICS, _EVERY_TOPIC):
                 raise InputError(f"{topic!r} is no cue topic; use {', '.join(TOPICS)} or all")
-            if kind not in KINDS[1:]:
-                raise InputError(f"{kind!r} is no kind of cue; use {', '.join(KINDS[1:])}")
+            if kind not in KINDS:
+                raise InputError(f"{kind!r} is no kind of cue; use {', '.join(KINDS)}")
             if pattern.count("{") != pattern.count("}"):
                 raise InputError(f"the cue {pattern!r} has an unmatched brace")
-        if sum(prod(map(len, _choices(row[2]))) for row in self.rows) > MAX_PHRASES:
+        if sum(phrase_count(row[2]) for row in self.rows) > MAX_PHRASES:
             raise InputError(f"the cues spell out more than {MAX_PHRASES:,} phrases")
         self._hash = hash(self.rows)
 
@@ -95,10 +94,10 @@ class _Finder:
     """Compiled cues: a matcher whose values are columns in a table of kinds by topic."""
 
     def __init__(self, cues: Cues) -> None:
-        given = _spell_out(cues)
+        given = _uses_by_phrase(cues)
         numbers = {uses: number for number, uses in enumerate(dict.fromkeys(given.values()))}
-        roles = [*map(_roles, numbers), [scopes.DASH] * len(TOPICS)]
-        self.roles = np.array(roles, np.uint8).T.copy()
+        kinds = [*map(_kinds, numbers), [CueKind.DASH] * len(TOPICS)]
+        self.kinds = np.array(kinds, np.uint8).T.copy()
         trie = PhraseMatcher.of(list(given), [numbers[uses] for uses in given.values()])
         # Phrases ignore hyphens, so the lone dash is added to the trie directly.
         edges = np.vstack([trie.edges, [-1, trie.words.index("-")]], dtype=np.int32)
@@ -107,22 +106,17 @@ class _Finder:
 
     def __call__(self, batch: Batch) -> Scopes:
         matches = self.matcher.find(batch)
-        found = scopes.find_scopes(*matches, self.roles, batch.sentence_bounds, batch.gaps)
+        found = scopes.find_scopes(*matches, self.kinds, batch.sentence_bounds, batch.gaps)
         return Scopes(matches, *found)
 
 
 _compile = lru_cache(maxsize=8)(_Finder)
 
 
-def _choices(pattern: str) -> list[list[str]]:
-    return [part.split("|") for part in _CHOICE.split(pattern)]
-
-
-def _spell_out(cues: Cues) -> dict[str, _Uses]:
+def _uses_by_phrase(cues: Cues) -> dict[str, _Uses]:
     given: dict[str, _Uses] = {}
     for topic, kind, pattern in cues.rows:
-        for parts in product(*_choices(pattern)):
-            phrase = " ".join("".join(parts).lower().split())
+        for phrase in spell_out(pattern):
             given[phrase] = (*given.get(phrase, ()), (topic, kind))
     # The longest phrase wins, so "after the shot" must still end the scopes that "after" ends.
     endings = {
@@ -135,11 +129,11 @@ def _spell_out(cues: Cues) -> dict[str, _Uses]:
     }
 
 
-def _roles(uses: _Uses) -> list[int]:
+def _kinds(uses: _Uses) -> list[CueKind]:
     """Return a phrase's kind for each topic. Of two uses in one topic, the first wins."""
-    kinds = {topic: KINDS.index(kind) for topic, kind in reversed(uses)}
+    kinds = {topic: KINDS[kind] for topic, kind in reversed(uses)}
     # "No fever, possible seizure": an item with a cue of its own leaves the list.
-    default = scopes.DETAIL if max(kinds.values()) >= scopes.FALSE else scopes.NOTHING
+    default = CueKind.DETAIL if LOOKS_LIKE_CUE[list(kinds.values())].any() else CueKind.NOTHING
     return [kinds.get(topic, kinds.get(_EVERY_TOPIC, default)) for topic in TOPICS]
 
 

@@ -1,34 +1,38 @@
-"""Works out how far each cue reaches. What the cues are is data: see `analysis.cues`."""
+"""Works out how far each cue reaches. What the cues are is data: see `analysis.cues`.
+
+The kernels take the matches of all phrases as `first` and `stop` tokens, with their `kinds` for
+one topic. `cue` is the index of one match, and `limit` the token where its sentence ends.
+"""
 
 from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 
+from aetagger.analysis.cue_kinds import (
+    CANNOT_START_MENTION,
+    ENDS_CLAUSE,
+    ENDS_HEADING,
+    ENDS_ITEM,
+    IS_IGNORED,
+    JOINS_ANSWER,
+    LOOKS_BACK,
+    OPENS_SCOPE,
+    SCOPES_ITS_CLAUSE,
+    STARTS_CLAUSE,
+    STAYS_IN_ITEM,
+    CueKind,
+)
 from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.text.tokens import GLUED, NEW_LINE
 
-# Where scopes overlap, the later topic wins.
-TOPICS = (
-    *("normal", "historical", "possible", "hypothetical", "other_person"),
-    *("negative_result", "negated"),
-)
+# The rows of states that the feature groups read, and the row of each topic.
 HISTORY, HEDGE, NEGATION = range(3)
 _STATE_ROWS = (NEGATION, HISTORY, HEDGE, HEDGE, HISTORY, NEGATION, NEGATION)
 STATES = ("", "scope", "cue")
 _IN_SCOPE, _IN_CUE = 1, 2
 
-# What a phrase is to one topic. From FALSE on, it is a cue or looks like one.
-KINDS = (
-    *("", "exempt", "stop", "dash", "colon", "comma", "or", "open", "close"),
-    *("terminator", "clause", "detail", "cancel", "false", "marker", "next"),
-    *("item", "either", "before", "list", "within", "after", "after_list"),
-)
-NOTHING, EXEMPT, STOP, DASH, COLON, COMMA, OR, OPEN, CLOSE = range(9)
-TERMINATOR, CLAUSE, DETAIL, CANCEL, FALSE, MARKER, NEXT = range(9, 16)
-ITEM, EITHER, BEFORE, LIST, WITHIN, AFTER, AFTER_LIST = range(16, 23)
-
-# A verdict is (topic + 1) << TOPIC_SHIFT | match, so the greater of two wins; 0 is none.
+# A claim on a token is (topic + 1) << TOPIC_SHIFT | cue, so the greater of two wins; 0 is none.
 TOPIC_SHIFT = 27
 OPENING, CLOSING = range(2)
 
@@ -38,18 +42,18 @@ _BARE_ITEM = 4
 _LONGEST_LABEL = 6
 _LONGEST_CLAUSE = 40
 _NONE = 1 << 30
-# Places share one integer type, so that each kernel is compiled once.
+# Token indexes share one integer type, so that each kernel is compiled once.
 _wide = cast(Callable[[Any], int], np.int64)
 
 
 @kernel
 def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: int) -> int:
     """Return the end of the scope that begins at `start`, or 0 if the cue turns out to be void."""
-    kind = kinds[cue]
-    listed = cue > 0 and kinds[cue - 1] == COMMA and stop[cue - 1] == first[cue]
+    takes_list = kinds[cue] == CueKind.LIST
+    listed = cue > 0 and kinds[cue - 1] == CueKind.COMMA and stop[cue - 1] == first[cue]
     # "Rash, no fever, headache" denies one thing; "no fever, chills" denies both.
-    runs_on = kind == LIST or (kind == BEFORE and not listed)
-    longest = _LONGEST_ITEM * (2 if kind == LIST else 1)
+    runs_on = takes_list or (kinds[cue] == CueKind.BEFORE and not listed)
+    longest = _LONGEST_ITEM * (2 if takes_list else 1)
     item = start  # where the current item begins
     comma = _NONE  # the comma before it, unless "or" has tied it to the list
     doubt = _NONE  # where the scope ends, unless "or" is still to come
@@ -57,150 +61,185 @@ def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: i
     depth = 0
     for match in range(cue + 1, len(first) + 1):
         place = min(first[match], limit) if match < len(first) else limit
-        role = kinds[match] if place < limit else STOP
-        if place == start and role == EXEMPT:
+        kind = kinds[match] if place < limit else CueKind.STOP.value
+        if place == start and kind == CueKind.EXEMPT:
             return 0
-        if place < start or role <= EXEMPT:
+        if place < start or IS_IGNORED[kind]:
             continue
-        if depth and role != STOP:
-            depth += (role == OPEN) - (role == CLOSE)
+        if depth and kind != CueKind.STOP:
+            depth += (kind == CueKind.OPEN) - (kind == CueKind.CLOSE)
             item = stop[match]
             continue
         if place - item > longest:
             return min(doubt, comma, item + longest)
-        if role == DETAIL or (place - item > _BARE_ITEM and kind != LIST):
+        if kind == CueKind.DETAIL or (place - item > _BARE_ITEM and not takes_list):
             doubt = min(doubt, comma)
-            detailed = role == DETAIL and comma != _NONE and place > item
-            runs_on = kind == LIST
-        if role == COMMA:
-            if place == start and kind == LIST:  # "no history, rash ..."
+            detailed = kind == CueKind.DETAIL and comma != _NONE and place > item
+            runs_on = takes_list
+        if kind == CueKind.COMMA:
+            if place == start and takes_list:  # "no history, rash ..."
                 return start
             if not runs_on:
                 doubt = min(doubt, place)
             item, comma, detailed = stop[match], place, False
-        elif role == OR:
+        elif kind == CueKind.OR:
             if not detailed:  # "no fever, rash on arms or legs" is not one list
                 doubt = comma = _NONE
-                runs_on = kind == LIST
+                runs_on = takes_list
             item = stop[match]
-        elif role == OPEN:
+        elif kind == CueKind.OPEN:
             depth = 1
-        elif role == CANCEL:
+        elif kind == CueKind.CANCEL:
             return 0 if comma == _NONE else min(doubt, comma)
-        elif role in (CLAUSE, COLON) or role >= FALSE:
+        elif STARTS_CLAUSE[kind]:
             return min(doubt, comma, place)
-        elif role != DETAIL:
+        elif kind != CueKind.DETAIL:
             return min(doubt, place)
     return limit
 
 
 @kernel
 def _reach_back(
-    first: Ints, stop: Ints, kinds: Bytes, cue: int, limit: int, closing: Ints, verdict: int
+    first: Ints, stop: Ints, kinds: Bytes, cue: int, opener: int, closing: Ints, claim: int
 ) -> int:
-    """Give the verdict to the items that a cue follows, and return where they begin."""
+    """Claim the items between the sentence's `opener` and a cue, and return where they begin."""
     end, match = _wide(first[cue]), cue - 1
     # "A link to the stroke cannot be excluded" leaves no doubt about the stroke.
     for earlier in range(max(cue - _LONGEST_CLAUSE, 0), cue):
-        if kinds[earlier] == CANCEL and first[earlier] >= limit:
+        if kinds[earlier] == CueKind.CANCEL and first[earlier] >= opener:
             return end
-    while match >= 0 and stop[match] == end > limit and kinds[match] in (CLAUSE, COLON, DASH):
+    while match >= 0 and stop[match] == end > opener and JOINS_ANSWER[kinds[match]]:
         end, match = first[match], match - 1
     while True:
-        while match >= 0 and kinds[match] in (NOTHING, EXEMPT, DETAIL):
+        while match >= 0 and STAYS_IN_ITEM[kinds[match]]:
             match -= 1
-        begin = max(stop[match], limit) if match >= 0 else limit
+        begin = max(stop[match], opener) if match >= 0 else opener
         if begin < end:
-            closing[end - 1] = max(closing[end - 1], verdict)
-        if begin == limit or end - begin > _BARE_ITEM:
+            closing[end - 1] = max(closing[end - 1], claim)
+        if begin == opener or end - begin > _BARE_ITEM:
             return max(begin, end - _LONGEST_ITEM)
-        if kinds[match] != OR and (kinds[match] != COMMA or kinds[cue] != AFTER_LIST):
+        listed = kinds[match] == CueKind.COMMA and kinds[cue] == CueKind.AFTER_LIST
+        if kinds[match] != CueKind.OR and not listed:
             return begin
         end, match = first[match], match - 1
 
 
 @kernel
 def _next_pause(first: Ints, kinds: Bytes, cue: int, limit: int) -> tuple[int, int]:
-    """Return the place and kind of the first mark that ends a clause, or else the limit."""
+    """Return the place and kind of the first punctuation that ends a clause, or else the limit."""
     for match in range(cue + 1, len(first)):
         if first[match] >= limit:
             break
-        if kinds[match] in (STOP, COLON, CLOSE):
+        if ENDS_CLAUSE[kinds[match]]:
             return first[match], kinds[match]
-    return limit, NOTHING
+    return limit, CueKind.NOTHING.value
+
+
+@kernel
+def _kind_at(first: Ints, kinds: Bytes, match: int, token: int, limit: int) -> int:
+    """Return the kind of a match if it starts at `token`. The end of a sentence is a STOP."""
+    if token == limit:
+        return CueKind.STOP.value
+    return kinds[match] if match < len(first) and first[match] == token else CueKind.NOTHING.value
+
+
+@kernel
+def _follows_colon(first: Ints, stop: Ints, kinds: Bytes, cue: int) -> bool:
+    return bool(cue > 0 and stop[cue - 1] == first[cue] and kinds[cue - 1] == CueKind.COLON)
+
+
+@kernel
+def _is_answer(first: Ints, stop: Ints, kinds: Bytes, cue: int, limit: int, gaps: Bytes) -> bool:
+    """Say whether a cue has nothing after it, and so answers what came before: "fever denied"."""
+    start = _wide(stop[cue])
+    following = _kind_at(first, kinds, cue + 1, start, limit)
+    if kinds[cue] == CueKind.EITHER:
+        return bool(CANNOT_START_MENTION[following])
+    if start - first[cue] > 1:
+        return False
+    if ENDS_ITEM[following]:
+        return True
+    # "Fever: No  Rash: Yes", where both colons are spaced alike, unlike "10:30"
+    pause, mark = _next_pause(first, kinds, cue, min(limit, start + _LONGEST_LABEL))
+    labelled = _follows_colon(first, stop, kinds, cue) and mark == CueKind.COLON and start < pause
+    return bool(labelled and (pause + 1 == limit or gaps[pause + 1] == gaps[first[cue]]))
+
+
+@kernel
+def _claim_scope(
+    first: Ints,
+    stop: Ints,
+    kinds: Bytes,
+    cue: int,
+    sentences: Ints,
+    sentence: int,
+    gaps: Bytes,
+    claims: Ints,
+    claim: int,
+) -> tuple[int, int]:
+    """Write a cue's claim on the tokens that it governs, and return its scope, itself included."""
+    kind, begin, start = kinds[cue], _wide(first[cue]), _wide(stop[cue])
+    opener, limit = _wide(sentences[sentence]), _wide(sentences[sentence + 1])
+    if SCOPES_ITS_CLAUSE[kind]:
+        if kind == CueKind.NEXT and _reach(first, stop, kinds, cue, start, limit) > start:
+            claims[OPENING, start] = claim
+            paired = _kind_at(first, kinds, cue + 1, start + 1, limit) == CueKind.OR
+            if paired and stop[cue + 1] < limit:  # "not red or swollen"
+                claims[OPENING, stop[cue + 1]] = claim
+        return begin, _next_pause(first, kinds, cue, min(limit, start + _LONGEST_CLAUSE))[0]
+    if kind == CueKind.WITHIN:
+        for token in range(begin, start):
+            claims[OPENING, token] = claim
+        return begin, start
+    if LOOKS_BACK[kind] or _is_answer(first, stop, kinds, cue, limit, gaps):
+        asked = _follows_colon(first, stop, kinds, cue)
+        if asked and begin == opener and gaps[begin] <= NEW_LINE:  # "Fever? No"
+            opener = _wide(sentences[sentence - 1])
+        item = _reach_back(first, stop, kinds, cue, opener, claims[CLOSING], claim)
+        claims[CLOSING, start - 1] = claim
+        if not LOOKS_BACK[kind]:
+            claims[OPENING, begin] = claim
+        return item, start
+    if ENDS_HEADING[_kind_at(first, kinds, cue + 1, start, limit)]:
+        start += 1
+        if start == limit < len(gaps) and gaps[start] == NEW_LINE:
+            limit = _wide(sentences[sentence + 2])
+    end = _reach(first, stop, kinds, cue, start, limit)
+    for token in range(begin, end):
+        claims[OPENING, token] = claim
+    return begin, end
 
 
 @kernel
 def find_scopes(
-    first: Ints, stop: Ints, values: Ints, roles: Bytes, bounds: Ints, gaps: Bytes
+    first: Ints, stop: Ints, values: Ints, kinds_by_topic: Bytes, sentences: Ints, gaps: Bytes
 ) -> tuple[Ints, Ints]:
-    """Return the states, of shape (3, tokens), and the verdicts, of shape (2, tokens).
+    """Return the states, of shape (3, tokens), and the claims, of shape (2, tokens).
 
-    The first three arguments are the matches of all phrases, and `roles[topic, value]` is a
-    match's kind. A mention takes the OPENING verdict of its first token or the CLOSING verdict
-    of its last.
+    `kinds_by_topic[topic, value]` is the kind of a match with that value. A mention takes the
+    OPENING claim of its first token or the CLOSING claim of its last.
     """
     states = np.zeros((3, len(gaps)), np.int32)
-    verdicts = np.zeros((2, len(gaps)), np.int32)
+    claims = np.zeros((2, len(gaps)), np.int32)
     kinds = np.empty(len(first), np.uint8)
-    for topic in range(len(roles)):
+    for topic in range(len(kinds_by_topic)):
         for match in range(len(first)):
-            kinds[match] = roles[topic, values[match]]
-            if kinds[match] == DASH and stop[match] < len(gaps):
-                hyphen = gaps[first[match]] == GLUED and gaps[stop[match]] == GLUED
-                kinds[match] = NOTHING if hyphen else DASH
-        sentence = 0
+            kinds[match] = kinds_by_topic[topic, values[match]]
+            is_dash = kinds[match] == CueKind.DASH and stop[match] < len(gaps)
+            if is_dash and gaps[first[match]] == GLUED and gaps[stop[match]] == GLUED:
+                kinds[match] = CueKind.NOTHING.value  # a hyphen
+        sentence = _wide(0)
         for cue in range(len(first)):
-            kind = kinds[cue]
-            if kind <= FALSE:
+            if not OPENS_SCOPE[kinds[cue]]:
                 continue
-            while bounds[sentence + 1] <= first[cue]:
+            while sentences[sentence + 1] <= first[cue]:
                 sentence += 1
-            opener, limit = _wide(bounds[sentence]), _wide(bounds[sentence + 1])
-            verdict = (topic + 1) << TOPIC_SHIFT | cue
-            begin, start = _wide(first[cue]), _wide(stop[cue])
-            end = start
-            following, distance = STOP, limit - start
-            if cue + 1 < len(first) and first[cue + 1] < limit:
-                following, distance = kinds[cue + 1], first[cue + 1] - start
-            asked = cue > 0 and stop[cue - 1] == begin and kinds[cue - 1] == COLON
-            # With nothing after it, a cue may answer what came before: "fever denied".
-            if kind == EITHER:
-                reverses = distance == 0 and STOP <= following <= DETAIL
-            elif start - begin > 1:
-                reverses = False
-            elif distance == 0 and following in (STOP, COMMA, CLOSE):
-                reverses = True
-            else:  # "Fever: No  Rash: Yes", where both colons are spaced alike, unlike "10:30"
-                pause, mark = _next_pause(first, kinds, cue, min(limit, start + _LONGEST_LABEL))
-                labelled = asked and mark == COLON and start < pause
-                reverses = labelled and (pause + 1 == limit or gaps[pause + 1] == gaps[begin])
-
-            if kind in (MARKER, NEXT):
-                end = _next_pause(first, kinds, cue, min(limit, start + _LONGEST_CLAUSE))[0]
-                if kind == NEXT and _reach(first, stop, kinds, cue, start, limit) > start:
-                    verdicts[OPENING, start] = verdict
-                    if following == OR and distance == 1 and stop[cue + 1] < limit:
-                        verdicts[OPENING, stop[cue + 1]] = verdict
-            elif kind == WITHIN:
-                verdicts[OPENING, begin:start] = verdict
-            elif kind >= AFTER or reverses:
-                if asked and begin == opener and gaps[begin] <= NEW_LINE:  # "Fever? No"
-                    opener = _wide(bounds[sentence - 1])
-                begin = _reach_back(first, stop, kinds, cue, opener, verdicts[CLOSING], verdict)
-                verdicts[CLOSING, start - 1] = verdict
-                if kind < AFTER:
-                    verdicts[OPENING, first[cue]] = verdict
-            else:
-                if distance == 0 and following in (COLON, DASH):  # a heading
-                    start += 1
-                    if start == limit < len(gaps) and gaps[start] == NEW_LINE:
-                        limit = _wide(bounds[sentence + 2])
-                end = _reach(first, stop, kinds, cue, start, limit)
-                for token in range(begin, end):
-                    verdicts[OPENING, token] = verdict
+            claim = (topic + 1) << TOPIC_SHIFT | cue
+            begin, end = _claim_scope(
+                first, stop, kinds, cue, sentences, sentence, gaps, claims, claim
+            )
             row = states[_STATE_ROWS[topic]]
             for token in range(begin, end):
                 state = _IN_CUE if first[cue] <= token < stop[cue] else _IN_SCOPE
                 row[token] = max(row[token], state)
-    return states, verdicts
+    return states, claims

@@ -4,7 +4,8 @@ from typing import get_args
 
 import numpy as np
 
-from aetagger.analysis.scopes import CLOSING, OPENING, TOPIC_SHIFT, TOPICS
+from aetagger.analysis.cue_kinds import TOPICS
+from aetagger.analysis.scopes import CLOSING, OPENING, TOPIC_SHIFT
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.document import Assertion
 from aetagger.labels import CONDITIONS, NON_CLINICAL

@@ -10,6 +10,7 @@ from aetagger.features.distributional import word_classes, word_vectors
 from aetagger.features.lexical import bag_of_words, lexical
 from aetagger.features.morphological import morphological
 from aetagger.features.scopes import history, negation_hedge
+from aetagger.features.sections import sections
 from aetagger.features.semantic import semantic
 from aetagger.features.sources import Sources
 from aetagger.features.syntactic import syntactic
@@ -32,6 +33,7 @@ BUILT_IN: dict[str, Callable[[Sources], FeatureGroup]] = {
         word_classes,
         word_vectors,
         context,
+        sections,
     )
 }
 # The lexical group includes the bag of words.

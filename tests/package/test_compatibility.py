@@ -28,6 +28,7 @@ FINGERPRINTS = {
     "word_classes": "4e65ed820ddd1405",
     "word_vectors": "a12dd470e1073842",
     "context": "148a350ed1a4ddce",
+    "sections": "611f166ddfdf91cc",
 }
 
 
