@@ -10,7 +10,7 @@ import numpy as np
 from aetagger.kernels import Bytes, Ints
 from aetagger.text.column import Column
 from aetagger.text.sentences import WORD_ROLES, find_sentences
-from aetagger.text.tokens import KINDS, code_points, find_tokens, fold, intern_tokens
+from aetagger.text.tokens import KINDS, code_points, find_tokens, fold, intern_tokens, plain_words
 
 Result = TypeVar("Result")
 
@@ -21,13 +21,31 @@ _SEPARATOR = "\n\n  "
 class Batch:
     """The tokens and sentences of several texts.
 
-    Attributes:
-        text: all the texts, joined. `starts` and `ends` are each token's offsets into it.
-        text_starts: where each text begins in `text`.
-        gaps: what precedes each token: GLUED, SPACED, NEW_LINE or NEW_PARAGRAPH.
-        words, lower: the tokens as written, and folded to plain lower case.
-        sentence_bounds, document_bounds: token indexes; item i runs from bound i to bound i + 1.
+    Parameters
+    ----------
+    texts : sequence of str
+        The narratives.
 
+    Attributes
+    ----------
+    text : str
+        All the texts, joined and unaltered.
+    starts, ends : array of int
+        Each token's offsets into `text`.
+    text_starts : array of int
+        Where each text begins in `text`.
+    gaps : array of int
+        What precedes each token: GLUED, SPACED, NEW_LINE or NEW_PARAGRAPH. HTML tags are gaps.
+    words : Column
+        The tokens in their own case, spelt plainly: a broken word is whole, `&#39;` is `'`,
+        `.5` and `0·5` are `0.5`, and `50 000` is `50,000`.
+    lower : Column
+        The same in lower case, without accents.
+    sentence_bounds, document_bounds : array of int
+        Token indexes. Item `i` runs from bound `i` up to bound `i + 1`.
+
+    Examples
+    --------
     >>> Batch(["No fever.Rash noted."]).words.values()
     ['No', 'fever', '.', 'Rash', 'noted', '.']
     """
@@ -45,7 +63,7 @@ class Batch:
         self.document_bounds: Ints = self.starts.searchsorted(self.text_starts).astype(np.int32)
 
         ids, distinct = intern_tokens(codes, self.starts, self.ends)
-        joined = distinct.tobytes().decode("utf-32-le", "surrogatepass")
+        joined = plain_words(distinct)
         self.words = Column(ids, joined.split("\0")[:-1])
         lower = joined.lower().split("\0")[:-1]
         if not joined.isascii():

@@ -3,16 +3,8 @@
 import numpy as np
 
 from aetagger.kernels import Bytes, Flags, Ints, kernel
-from aetagger.text.tokens import (
-    DIGIT,
-    GLUED,
-    LOWER,
-    MARK,
-    NEW_LINE,
-    NEW_PARAGRAPH,
-    UPPER,
-    CodePoints,
-)
+from aetagger.text.plain import ITEM_SEPARATOR, LINE_SEPARATOR, CodePoints
+from aetagger.text.tokens import DIGIT, GLUED, LOWER, MARK, NEW_LINE, NEW_PARAGRAPH, UPPER
 
 # Longer runs are cut, which bounds the work of every step that looks at a whole sentence.
 MAX_SENTENCE_TOKENS = 1000
@@ -93,11 +85,12 @@ def find_sentences(
             if gap == NEW_LINE and not split:
                 last = token - 1
                 short = ends[last] - starts[line_start] < WRAPPED_LINE_LENGTH
-                numbered = kind == DIGIT and codes[ends[token]] in (41, 46)
-                goes_on = roles[last] & OPEN_ENDED
-                split = bool(
-                    roles[token] & BULLET or numbered or ((short or capitalised) and not goes_on)
-                )
+                numbered = kind == DIGIT and codes[ends[token]] in (ord(")"), ord("."))
+                separator = codes[starts[token] - 1]
+                is_item = roles[token] & BULLET or numbered or separator == ord(ITEM_SEPARATOR)
+                ended = short or capitalised or separator == ord(LINE_SEPARATOR)
+                hyphenated = codes[starts[last]] == ord("-") and gaps[last] == GLUED
+                split = bool(is_item or (ended and not (roles[last] & OPEN_ENDED or hyphenated)))
         if gap >= NEW_LINE:
             line_start = token
         if split:

@@ -4,26 +4,32 @@ Tokens are small on purpose: `aspirin81mg` and `rash/fever` hold several mention
 can only start or end between tokens.
 """
 
+import re
 import sys
 import unicodedata
 
 import numpy as np
-from numpy.typing import NDArray
 
 from aetagger.kernels import Bytes, Ints, kernel
-
-CodePoints = NDArray[np.uint32]
+from aetagger.text.plain import SOFT_HYPHEN, CodePoints, plain_letters, regular_codes
 
 # What stands between a token and the one before it.
 GLUED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
 
-# Kinds of character.
-SPACE, LINE_BREAK, MARK, DIGIT, LOWER, UPPER = range(6)
+# Kinds of character. A silent one belongs to the token before it, and is no part of its word.
+SPACE, LINE_BREAK, SILENT, MARK, DIGIT, LOWER, UPPER = range(7)
+
+_POINT, _COMMA, _RETURN, _LINE_FEED = map(ord, ".,\r\n")
+# A point starts a number after a space or one of these. After anything else it is a full stop.
+_BEFORE_NUMBER = tuple(map(ord, "([/-–~=<>:@"))
+_LEADING_POINT = re.compile(r"\.(?<![^\0]\.)(?=\d)")
 
 
 def _kind(character: str) -> int:
     if character in "\n\r\v\f\x85\u2028\u2029":
         return LINE_BREAK
+    if character == SOFT_HYPHEN:
+        return SILENT
     category = unicodedata.category(character)
     if character.isspace() or category in ("Cc", "Cf"):
         return SPACE
@@ -41,10 +47,9 @@ KINDS[:128] = [_kind(chr(code)) for code in range(128)]
 
 def code_points(text: str) -> CodePoints:
     """Return the text as numbers, and make sure that KINDS covers them."""
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    if not text.isascii():
-        for code in set(codes[codes > 127].tolist()):
-            KINDS[code] = _kind(chr(code))
+    codes = regular_codes(text)
+    for code in set(codes[codes > 127].tolist()):
+        KINDS[code] = _kind(chr(code))
     return codes
 
 
@@ -64,12 +69,16 @@ def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
             gap = max(gap, SPACED)
             continue
         if kind == LINE_BREAK:
-            if not (codes[start] == 13 and codes[position] == 10):
+            if not (codes[start] == _RETURN and codes[position] == _LINE_FEED):
                 gap = NEW_PARAGRAPH if gap >= NEW_LINE else NEW_LINE
             continue
+        if kind == SILENT:
+            continue
+        if codes[start] == _POINT and kinds[codes[position]] == DIGIT:
+            kind = DIGIT if gap != GLUED or codes[start - 1] in _BEFORE_NUMBER else MARK
         if kind == DIGIT:
             while kinds[codes[position]] == DIGIT or (
-                codes[position] in (44, 46) and kinds[codes[position + 1]] == DIGIT
+                codes[position] in (_COMMA, _POINT) and kinds[codes[position + 1]] == DIGIT
             ):
                 position += 1
         elif kind != MARK:
@@ -77,6 +86,9 @@ def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
                 run_start = position
                 while kinds[codes[position]] == LOWER:
                     position += 1
+                if kinds[codes[position]] == SILENT:
+                    position += 1
+                    continue
                 if kinds[codes[position]] != UPPER:
                     break
                 # "feverRash" is two words; "DTaP" and "FluMist" are one.
@@ -84,6 +96,8 @@ def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
                 if small_letters >= 4 and kinds[codes[position + 1]] == LOWER:
                     break
                 position += 1
+        while kinds[codes[position]] == SILENT:
+            position += 1
         starts[count], ends[count], gaps[count] = start, position, gap
         count += 1
         gap = GLUED
@@ -92,42 +106,46 @@ def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
 
 @kernel
 def intern_tokens(codes: CodePoints, starts: Ints, ends: Ints) -> tuple[Ints, CodePoints]:
-    """Number the distinct slices. Return each slice's number, and the distinct ones joined by NUL.
-
-    No slice may hold a NUL, which is true of tokens.
-    """
+    """Return each token's id, and the distinct tokens joined by NUL, which none of them holds."""
     mask = 15
-    while mask < 2 * len(starts):
+    while mask < 1.25 * len(starts):
         mask = 2 * mask + 1
-    slots = np.zeros(mask + 1, np.int32)  # a slice's number plus one
-    numbers = np.empty(len(starts), np.int32)
+    slots = np.zeros(mask + 1, np.uint32)  # a token's id plus one
+    ids = np.empty(len(starts), np.int32)
     joined = np.empty(len(codes) + len(starts), np.uint32)
-    bounds = np.empty(len(starts) + 1, np.int32)
+    bounds = np.empty(len(starts) + 1, np.uint32)
     bounds[0] = count = 0
-    for index in range(len(starts)):
-        piece = codes[starts[index] : ends[index]]
+    # Unsigned indexes spare the check for negative ones.
+    for token in range(len(starts)):
+        start, length = np.uint64(starts[token]), np.uint64(ends[token] - starts[token])
         digest = 0
-        for code in piece:
-            digest = (digest + code) * 0x2545F4914F6CDD1D
-        slot = (digest >> 32) & mask
+        for offset in range(length):
+            digest = (digest + codes[start + offset]) * 0x2545F4914F6CDD1D
+        slot = np.uint64((digest >> 32) & mask)
         while slots[slot]:
-            known = bounds[slots[slot] - 1]
-            same = 0
-            if bounds[slots[slot]] - known == len(piece) + 1:
-                while same < len(piece) and joined[known + same] == piece[same]:
-                    same += 1
-            if same == len(piece):
-                break
-            slot = (slot + 1) & mask
+            known = bounds[slots[slot] - np.uint32(1)]
+            if bounds[slots[slot]] - known == length + np.uint64(1):
+                for offset in range(length):
+                    if joined[known + offset] != codes[start + offset]:
+                        break
+                else:
+                    break
+            slot = np.uint64((np.int64(slot) + 1) & mask)
         if not slots[slot]:
-            for offset in range(len(piece)):
-                joined[bounds[count] + offset] = piece[offset]
-            joined[bounds[count] + len(piece)] = 0
-            bounds[count + 1] = bounds[count] + len(piece) + 1
+            for offset in range(length):
+                joined[bounds[count] + offset] = codes[start + offset]
+            joined[bounds[count] + length] = 0
+            bounds[count + 1] = bounds[count] + length + np.uint64(1)
             count += 1
             slots[slot] = count
-        numbers[index] = slots[slot] - 1
-    return numbers, joined[: bounds[count]]
+        ids[token] = slots[slot] - 1
+    return ids, joined[: bounds[count]]
+
+
+def plain_words(distinct: CodePoints) -> str:
+    """Decode what `intern_tokens` joined, with plain letters, and with `.5` written as `0.5`."""
+    joined = distinct.tobytes().decode("utf-32-le", "surrogatepass")
+    return _LEADING_POINT.sub("0.", plain_letters(joined))
 
 
 _PLAIN_MARKS = str.maketrans("‘’´`“”‐‑–—μ", "''''\"\"----µ")
@@ -137,5 +155,5 @@ def fold(word: str) -> str:
     """Return the lower-case form without accents or typographic marks: `Barré` gives `barre`."""
     if word.isascii():
         return word.lower()
-    parts = unicodedata.normalize("NFD", word.lower().translate(_PLAIN_MARKS))
+    parts = unicodedata.normalize("NFD", plain_letters(word).lower().translate(_PLAIN_MARKS))
     return "".join(part for part in parts if not unicodedata.combining(part)) or word

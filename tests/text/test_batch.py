@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aetagger.text.batch import Batch
+from aetagger.text.plain import plain_text
 from aetagger.text.sentences import MAX_SENTENCE_TOKENS
 from aetagger.text.tokens import fold
 
@@ -40,6 +41,17 @@ def sentences(batch):
         ),
         ("Barre\u0301\0no\u00a0rash", "Barre\u0301 no rash"),
         ("\ud800", "\ud800"),
+        (".125 mg (.5ml) of 0·4%", "0.125 mg ( 0.5 ml ) of 0.4 %"),
+        ("had a rash.2 days on...5", "had a rash . 2 days on . . . 5"),
+        ("50 000 IU, 1 200 000 U, 12\u2009500 U", "50,000 IU , 1,200,000 U , 12,500 U"),
+        ("took 2 500 mg tablets, lot 4711 000", "took 2 500 mg tablets , lot 4711 000"),
+        ("ﬁbrosis, hepa\xadti\xadtis \xad", "fibrosis , hepatitis"),
+        ("thrombocyto-\r\n  penia, NEUTRO-\nPENIA", "thrombocytopenia , NEUTROPENIA"),
+        ("drug-\ninduced Stevens-\nJohnson", "drug - induced Stevens - Johnson"),
+        ("piperacillin-\ntazobactam", "piperacillin - tazobactam"),
+        ("didn&#39;t&nbsp;eat &amp; Barr&eacute; &lt;5", "didn ' t eat & Barré < 5"),
+        ("n&v; ALT<b and >3", "n & v ; ALT < b and > 3"),
+        ('<p class="x">a <b>rash</b><br/>&lt;br&gt;fever</p>', "a rash fever"),
     ],
 )
 def test_tokens(text, expected):
@@ -51,6 +63,7 @@ def test_tokens(text, expected):
     [
         ("Took aspirin.\r\nRash next day.", "Rash", 15),
         ("😷 fever after shot", "fever", 2),
+        ("<p>didn&#39;t ﬁnd a hepa-\ntitis rash", "rash", 32),
         ("İlaç: 50 µg, 39°C fever", "fever", 18),
     ],
 )
@@ -74,10 +87,31 @@ def test_offsets_count_code_points_of_the_unaltered_text(text, word, start):
         "?seizure after the shot. |Was it? |Yes.",
         "rash and\n\n|fever",
         "PT HAD A RASH. |SEEN IN ER.",
+        "Took .5 mg. |Slept.",
+        "Stevens-\nJohnson syndrome",
     ],
 )
 def test_sentences(marked):
     assert sentences(Batch([marked.replace("|", "")])) == list(map(str.strip, marked.split("|")))
+
+
+@pytest.mark.parametrize("tag", ["<br>", "<BR />\n", "</p><p>", "</li>\n<li>"])
+def test_html_breaks_end_sentences(tag):
+    lines = ["she denies any chest pain, cough or palpitations", "nausea since Monday"]
+    assert sentences(Batch([tag.join(lines)])) == lines
+
+
+fragments = st.sampled_from(
+    ["rash", "Fever", "5", "000", ".", " ", "-", "\n", "\xad", "ﬁ", "·", "<br>", "<b>", "&#39;"]
+)
+
+
+@given(st.lists(fragments, max_size=20).map("".join))
+def test_a_token_of_irregular_text_reads_as_its_own_slice_does(text):
+    batch = Batch([text])
+    for (_, start, end), word in zip(tokens(batch), batch.words.values(), strict=True):
+        assert Batch([text[start:end]]).words.values() == [word]
+        assert not word.isalpha() or plain_text(text[start:end]) == word
 
 
 @pytest.mark.parametrize("given_texts", [[], [""], [" ", "\n", "\0"]])
@@ -106,7 +140,8 @@ def test_folding_drops_case_accents_and_typography():
 def test_tokens_are_ordered_slices_that_lose_nothing_visible(given_texts):
     batch = Batch(given_texts)
     found = tokens(batch)
-    assert [given_texts[owner][start:end] for owner, start, end in found] == batch.words.values()
+    for (owner, start, end), word in zip(found, batch.words.values(), strict=True):
+        assert not word.isalpha() or plain_text(given_texts[owner][start:end]) == word
     assert all(a[0] < b[0] or a[2] <= b[1] for a, b in pairwise(found))
     covered = {(owner, place) for owner, start, end in found for place in range(start, end)}
     for owner, text in enumerate(given_texts):
@@ -116,9 +151,10 @@ def test_tokens_are_ordered_slices_that_lose_nothing_visible(given_texts):
 
 
 @given(texts)
-def test_equal_words_share_a_number_and_fold_alike(given_texts):
+def test_equal_tokens_share_an_id_and_fold_alike(given_texts):
     batch = Batch(given_texts)
-    assert len(set(batch.words.keys)) == len(batch.words.keys)
+    first = np.arange(len(batch), dtype=np.int32)
+    assert len(set(batch.slices(first, first + 1))) == len(batch.words.keys)
     assert batch.lower.values() == list(map(fold, batch.words.values()))
 
 
