@@ -26,11 +26,11 @@ from aetagger.distilling.distill import GOLD_COPIES, trained
 from aetagger.distilling.pseudo_labels import teach, unlabelled
 from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import STUDENT_FEATURES, train_student
-from aetagger.formats.datasets.catalogue import raw_reports
 from aetagger.models.ensemble import AverageModel
 from aetagger.resources.loader import model_path
 from resources.faers_corpus import bc5cdr, fda, maccrobat, phee, with_listed_drugs
 from resources.model_labelled.corpus import invented_narratives, labelled_reports
+from resources.unlabelled import raw_reports
 
 Documents = list[Document]
 

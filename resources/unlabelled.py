@@ -3,11 +3,35 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 
-from aetagger.formats.datasets.catalogue import load_dataset, raw_reports
+from aetagger.document import Document
+from aetagger.formats.datasets.catalogue import data_folder, load_dataset
+from aetagger.formats.reading import read_reports
 from aetagger.text.batch import Batch
 
 BATCH_SIZE = 5000
+
+
+def excluded_ids() -> set[str]:
+    """Return the IDs of the VAERS reports that overlap a corpus's validation or test split."""
+    rows = (Path(__file__).parent / "exclude.tsv").read_text(encoding="utf-8").splitlines()
+    return {row.partition("\t")[0] for row in rows[1:]}
+
+
+def is_test_report(vaers_id: str) -> bool:
+    """Say whether a VAERS report is kept for scoring against its own fields."""
+    return int(vaers_id.partition("-")[0]) % 5 == 1
+
+
+def raw_reports() -> Iterator[Document]:
+    """Yield the VAERS reports under `reports/` that training may use, each once."""
+    folder, seen = data_folder() / "reports", excluded_ids()
+    paths = [*sorted(folder.glob("vaers/*.zip")), *sorted(folder.glob("covid/*.csv"))]
+    for report in read_reports(paths):
+        if report.id not in seen and not is_test_report(report.id):
+            seen.add(report.id)
+            yield report
 
 
 def narratives() -> list[str]:

@@ -1,6 +1,7 @@
 """The public corpora, with the splits and exclusions that the benchmarks use."""
 
 import os
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats.datasets import fda
+from aetagger.formats.datasets import fda, tac
 from aetagger.formats.inputs import read_paths
 from aetagger.formats.io.source import Options, SkippedCounts, read_text
 
@@ -22,8 +23,8 @@ _IN_TEST_SPLIT = {
     "vaers_gbs": {"270318-1", "567063-1"},
     "phee": {"3084231", "7369302", "8308951", "11147747"},
 }
-# The GBS files do not mark reports, so runs of sentences stand in for them as groups.
-_GBS_GROUP_SIZE = 20
+# CoNLL files do not mark reports, so runs of sentences stand in for them as groups.
+_SENTENCES_PER_GROUP = 20
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,20 @@ DATASETS = {
         },
     ),
     "maccrobat": Dataset("brat", "https://doi.org/10.6084/m9.figshare.9764942"),
+    "psytar": Dataset(
+        "conll",
+        f"{_GITHUB}/basaldella/psytarpreprocessor/dce7fd9fc91930dd9de0f4793529d5695a10e681/data/all",
+        {
+            "train.txt": "a3f2e583e58151646ef27aee512030a8a08870e795125e6d991f85403190f296",
+            "dev.txt": "44695ea90f18c9200bda81149240e7f4eea929671c540f8f4b185f8184b554b5",
+            "test.txt": "ee7bdb555a282943a9ab57f2ee2fe01b07b8c2405d10deeae9f40170a6b8c6e4",
+        },
+    ),
+    "tac2017": Dataset(
+        "xml",
+        "https://github.com/tatonetti-lab/onsides-task1/tree"
+        "/0de03581ef9e31d2978a22236af2545b10fff4c8/data/TAC2017/train_xml",
+    ),
     "bc5cdr": Dataset(
         "pubtator",
         f"{_GITHUB}/patverga/bran/32378da8ac339393d9faa2ff2d50ccb3b379e9a2/data/cdr",
@@ -123,14 +138,44 @@ def load_dataset(
 ) -> list[Document]:
     """Return one split of a public corpus.
 
-    `scored_on` names the corpora on which a model trained on this one will be scored. Reports
-    that share text with their test splits are then left out. `losses` is as for `read_reports`.
+    Parameters
+    ----------
+    name : {"vaers_gbs", "vaers_fda", "phee", "maccrobat", "bc5cdr", "psytar", "tac2017"}
+        The corpus, as `aetagger data fetch` names it.
+    split : {"train", "validation", "test"}, default="train"
+        The part to read. TAC 2017's are parts of its official training set.
+    scored_on : collection of str, default=()
+        The corpora on which a model trained on this one will be scored. Reports that share text
+        with their test splits are left out.
+    folder : Path, optional
+        Where the files are. By default `corpora/NAME`, under AETAGGER_DATA or your cache folder.
+    losses : Counter, optional
+        Counts the annotations that could not be kept as they were.
+
+    Returns
+    -------
+    list of Document
+        The texts, with people's labels.
+
+    Raises
+    ------
+    InputError
+        If the name or split is unknown, or the files are absent or not as published.
+
+    Examples
+    --------
+    >>> len(load_dataset("phee", "test"))  # doctest: +SKIP
+    968
     """
     if split not in SPLITS:
         raise InputError(f"unknown split {split!r}; choose from {', '.join(SPLITS)}")
     folder = folder or fetched_folder(name)
     files = _files(name, folder)
-    if name == "vaers_fda":
+    losses = Counter() if losses is None else losses
+    if name == "tac2017":
+        files = [file for file in files if _split_of_drug(file.stem) == split]
+        documents = [section for file in files for section in tac.read_label(file, losses)]
+    elif name == "vaers_fda":
         reports = (report for report in fda.read_folder(folder) if report.id not in _FDA_TWINS)
         documents = [report for report in reports if _in_split(report.id, split)]
     else:
@@ -138,11 +183,10 @@ def load_dataset(
             files = [file for file in files if _in_split(file.stem, split)]
         else:
             files = [files[SPLITS.index(split)]]
-        losses = Counter() if losses is None else losses
         documents = list(read_paths(files, Options(format=DATASETS[name].format, losses=losses)))
-    if name == "vaers_gbs":
+    if DATASETS[name].format == "conll":
         for number, document in enumerate(documents):
-            document.group = f"{split}:{number // _GBS_GROUP_SIZE}"
+            document.group = f"{split}:{number // _SENTENCES_PER_GROUP}"
     shared = {id for other in scored_on for id in _IN_TEST_SPLIT.get(other, ())}
     return [document for document in documents if document.id not in shared]
 
@@ -150,10 +194,11 @@ def load_dataset(
 def find_dataset(path: Path) -> tuple[str, Path, str | None] | None:
     """Recognise a corpus by its folder or file. Return its name, its folder and a file's split."""
     folder = path if path.is_dir() else path.parent
-    # PHEE's file names are too common to go by, and its records are recognised anywhere.
-    for name in ("vaers_gbs", "vaers_fda", "bc5cdr", "maccrobat"):
-        if name == "maccrobat" and not (path.is_dir() and name in path.resolve().name.lower()):
-            continue
+    # The others' file names are too common to go by. PHEE's records are recognised anywhere.
+    by_folder = [
+        name for name in ("maccrobat", "psytar", "tac2017") if name in path.resolve().name.lower()
+    ]
+    for name in ("vaers_gbs", "vaers_fda", "bc5cdr", *(by_folder if path.is_dir() else ())):
         files = _files(name, folder)
         if files and path.is_dir():
             return name, folder, None
@@ -180,8 +225,14 @@ def _in_split(id: str, split: str) -> bool:
     return int(id.partition("-")[0]) % 5 in _REMAINDERS[split]
 
 
+def _split_of_drug(name: str) -> str:
+    return {1: "test", 2: "validation"}.get(zlib.crc32(name.upper().encode()) % 5, "train")
+
+
 def _files(name: str, folder: Path) -> list[Path]:
     """Return all the files of a corpus, gzipped or not, or none if any is missing."""
+    if name == "tac2017":
+        return sorted(folder.glob("*.xml"))
     if name == "maccrobat":
         return sorted(file for file in folder.glob("*.ann") if file.stem.isdecimal())
     unpacked = [folder / file.removesuffix(".gz") for file in DATASETS[name].files]

@@ -17,8 +17,8 @@ def fetch_dataset(name: str, *, mirror: str | None = None, progress: bool = Fals
     folder, dataset = dataset_folder(name), DATASETS[name]
     if not dataset.files:
         raise InputError(
-            f"{name} has no pinned address: download it from {dataset.address} "
-            f"and put its .txt and .ann files in {folder}"
+            f"{name} is not fetched for you: download it from {dataset.address} "
+            f"and put its files in {folder}"
         )
     for file, digest in dataset.files.items():
         address = f"{(mirror or dataset.address).rstrip('/')}/{quote(file)}"

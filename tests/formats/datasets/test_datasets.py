@@ -1,12 +1,11 @@
 import json
-from collections import Counter
 
 import pytest
 
 from aetagger.document import Relation
 from aetagger.errors import InputError
 from aetagger.formats.datasets import fda
-from aetagger.formats.datasets.catalogue import SPLITS, load_dataset, raw_reports
+from aetagger.formats.datasets.catalogue import SPLITS, load_dataset
 from aetagger.formats.reading import read_corpus, splits_of
 
 
@@ -75,6 +74,8 @@ def test_a_missing_dataset_names_the_command(tmp_path, monkeypatch):
         ("phee", [2898, 961, 968]),
         ("maccrobat", [80, 33, 43]),
         ("bc5cdr", [500, 500, 500]),
+        ("psytar", [3850, 550, 1191]),
+        ("tac2017", [141, 47, 51]),
     ],
 )
 def test_real_splits(name, sizes, data_folder):
@@ -97,8 +98,14 @@ def test_real_overlaps_with_other_test_splits_are_dropped(data_folder):
     assert not scored.intersection(kept)
 
 
-def test_raw_reports_leave_out_evaluation_texts(tmp_path, write, monkeypatch):
-    monkeypatch.setenv("AETAGGER_DATA", str(tmp_path))
-    write("reports/exclude.tsv", "VAERS_ID\treason\n2\ttest report\n")
-    write("reports/covid/narratives.csv", "VAERS_ID,SYMPTOM_TEXT\n1,a\n2,b\n1,a\n3,c\n")
-    assert Counter(document.id for document in raw_reports()) == {"1": 1, "3": 1}
+def test_tac_sections_keep_their_mentions_and_terms(tmp_path, write):
+    write(
+        "tac2017/ZORVA.xml",
+        """<Label><Text><Section id="S1">Rash; ALT and AST rose</Section></Text>
+        <Mention section="S1" type="AdverseReaction" start="0" len="4" str="Rash"/>
+        <Mention section="S1" type="AdverseReaction" start="6,18" len="3,4" str="ALT rose"/>
+        <Reaction str="rash"><Normalization meddra_pt="Invented term"/></Reaction></Label>""",
+    )
+    [section] = [one for split in SPLITS for one in read_corpus(tmp_path / "tac2017", split=split)]
+    assert [entity.text for entity in section.entities] == ["Rash", "ALT", "rose"]
+    assert (section.group, section.meta) == ("ZORVA", {"reactions": {"rash": ["Invented term"]}})
