@@ -15,21 +15,21 @@ TAGS = 5
 def chains(draw):
     random = np.random.default_rng(draw(st.integers(0, 10**6)))
     lengths = draw(st.lists(st.integers(1, 4), min_size=1, max_size=3))
-    scores = random.normal(0, draw(st.sampled_from([0.5, 3])), (sum(lengths), TAGS))
+    emissions = random.normal(0, draw(st.sampled_from([0.5, 3])), (sum(lengths), TAGS))
     transitions = random.normal(0, 2, (TAGS, TAGS))
     bounds = np.cumsum([0, *lengths]).astype(np.int32)
-    return scores.astype(np.float32), transitions.astype(np.float32), bounds
+    return emissions.astype(np.float32), transitions.astype(np.float32), bounds
 
 
-def every_path(scores, transitions):
+def every_path(emissions, transitions):
     """Return the probability of each legal path through one sentence."""
     opens, follows = legal_transitions(TAGS)
     odds = {
         path: np.exp(
-            sum(float(scores[token, tag]) for token, tag in enumerate(path))
+            sum(float(emissions[token, tag]) for token, tag in enumerate(path))
             + sum(float(transitions[move]) for move in pairwise(path))
         )
-        for path in product(range(TAGS), repeat=len(scores))
+        for path in product(range(TAGS), repeat=len(emissions))
         if opens[path[0]] and all(follows[move] for move in pairwise(path))
     }
     total = sum(odds.values())
@@ -38,28 +38,28 @@ def every_path(scores, transitions):
 
 @given(chains())
 def test_tags_and_expectations_match_brute_force(case):
-    scores, transitions, bounds = case
+    emissions, transitions, bounds = case
     chain = Chain.bio(transitions)
-    tags = chain.best_tags(scores, bounds)
-    marginals, moves = chain.expectations(scores.copy(), bounds)
-    true_marginals, true_moves = np.zeros(scores.shape), np.zeros((TAGS, TAGS))
+    tags = chain.best_tags(emissions, bounds)
+    marginals, counts = chain.expectations(emissions.copy(), bounds)
+    true_marginals, true_counts = np.zeros(emissions.shape), np.zeros((TAGS, TAGS))
     for start, stop in pairwise(bounds):
-        paths = every_path(scores[start:stop], transitions)
+        paths = every_path(emissions[start:stop], transitions)
         assert tuple(tags[start:stop]) == max(paths, key=paths.get)
         for path, chance in paths.items():
             true_marginals[np.arange(start, stop), path] += chance
             for move in pairwise(path):
-                true_moves[move] += chance
+                true_counts[move] += chance
     assert marginals == pytest.approx(true_marginals, abs=1e-4)
-    assert moves == pytest.approx(true_moves, abs=1e-4)
+    assert counts == pytest.approx(true_counts, abs=1e-4)
 
 
 @given(chains())
 def test_a_span_scores_the_probability_of_exactly_that_span(case):
-    scores, transitions, bounds = case
+    emissions, transitions, bounds = case
     chain = Chain.bio(transitions)
-    spans = chain.spans(scores.copy(), bounds, LABELS)
-    assert len(spans) == (chain.best_tags(scores, bounds) % 2).sum()
+    spans = chain.spans(emissions.copy(), bounds, LABELS)
+    assert len(spans) == (chain.best_tags(emissions, bounds) % 2).sum()
     for first, stop, label, score in zip(
         spans.first, spans.stop, spans.label_ids, spans.scores, strict=True
     ):
@@ -67,7 +67,7 @@ def test_a_span_scores_the_probability_of_exactly_that_span(case):
         start = bounds[sentence]
         inside = 2 * label + 2
         wanted = (inside - 1, *[inside] * (stop - first - 1))
-        paths = every_path(scores[start : bounds[sentence + 1]], transitions)
+        paths = every_path(emissions[start : bounds[sentence + 1]], transitions)
         chance = sum(
             value
             for path, value in paths.items()
@@ -78,7 +78,9 @@ def test_a_span_scores_the_probability_of_exactly_that_span(case):
 
 
 def test_extreme_scores_still_give_probabilities():
-    scores = np.random.default_rng(0).normal(0, 500, (1000, TAGS)).astype(np.float32)
-    spans = Chain.bio(np.zeros((TAGS, TAGS))).spans(scores, np.array([0, 1000], np.int32), LABELS)
+    emissions = np.random.default_rng(0).normal(0, 500, (1000, TAGS)).astype(np.float32)
+    spans = Chain.bio(np.zeros((TAGS, TAGS))).spans(
+        emissions, np.array([0, 1000], np.int32), LABELS
+    )
     assert len(spans) > 100
     assert ((spans.scores >= 0) & (spans.scores <= 1)).all()
