@@ -2,11 +2,14 @@
 
 import json
 import re
+from itertools import product
 from pathlib import Path
 
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError
 from aetagger.formats.datasets.catalogue import raw_reports
+from resources.model_labelled.markup import parse_markup, read_narratives
+from resources.vaers_fields import RECENT, vaers_reports
 
 FOLDER = Path(__file__).parent
 MENTION = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")
@@ -35,6 +38,29 @@ def labelled_reports() -> list[Document]:
         raise InputError(
             f"the VAERS files lack {len(spans)} labelled reports, such as {min(spans)}"
         )
+    return documents
+
+
+def whole_narratives(part: str = "training") -> list[Document]:
+    """Return invented narratives with roles, assertions, links and facts.
+
+    The "checking" part is by another writer, and is for choosing settings.
+    """
+    return [one for path in sorted(FOLDER.glob(f"{part}/*.txt")) for one in read_narratives(path)]
+
+
+def marked_reports() -> list[Document]:
+    """Return real VAERS reports with the same labels, by putting the stored markup in place."""
+    lines = (FOLDER / "marked_reports.jsonl").read_text(encoding="utf-8").splitlines()
+    marks = {record["id"]: record["marks"] for record in map(json.loads, lines)}
+    documents = []
+    for source, split in product(("2021", RECENT), ("train", "validation")):
+        for report in vaers_reports(source, split):
+            text = report.text
+            if own := marks.pop(report.id, None):
+                for place, mark in reversed(own):
+                    text = text[:place] + mark + text[place:]
+                documents.append(parse_markup(text, report.id))
     return documents
 
 
