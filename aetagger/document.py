@@ -27,6 +27,8 @@ class Concept(Struct, frozen=True, gc=False, omit_defaults=True):
     preferred_id: str | None = None
     preferred_term: str | None = None
     organ_class: str | None = None
+    parts: tuple["Concept", ...] = ()
+    vaccine_type: str | None = None
 
 
 class Entity(Struct, gc=False):
@@ -43,6 +45,7 @@ class Entity(Struct, gc=False):
     time: int | None = None
     onset_days: int | None = None
     role: Role | None = None
+    concept_score: float | None = None
 
 
 class Time(Struct, gc=False):

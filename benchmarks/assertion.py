@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from aetagger.cases.assertion import assert_mentions
+from aetagger.cases.assertion.step import assert_mentions
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.document import Document, Entity
 from aetagger.errors import require

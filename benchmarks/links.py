@@ -1,4 +1,4 @@
-"""Scores links, given gold spans, against the nearest drug and the nearest time; and times.
+"""Scores links to drugs, given gold spans, against the nearest drug.
 
 python -m benchmarks.links [--split validation]
 """
@@ -8,29 +8,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aetagger.cases.links import RELATION_TYPES, link_mentions
-from aetagger.cases.runs import FIRST, ROLE, SENTENCE, STOP, TEXT
-from aetagger.cases.times.timeline import build_timeline, time_table
-from aetagger.cases.word_marks import DRUG, EVENT, PLAIN
-from aetagger.document import Time
-from aetagger.formats.datasets.catalogue import SPLITS, load_dataset
+from aetagger.cases.case_batch import CaseBatch
+from aetagger.cases.steps import resolve_steps
+from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.formats.views.result_tables import Cell, Table, render_tables
-from aetagger.kernels import Ints
-from resources.links import Gold
+from aetagger.labels import DRUGS
+from resources.cases.corpora import linked_corpus
+
+Heads = list[set[int]]  # each mention's drugs
 
 
-def nearest(mention: Ints, runs: Ints, allowed: np.ndarray, *, same: int) -> set[int]:
-    """Return the closest allowed run that shares the column `same`. The earlier wins a tie."""
-    rows = (allowed & (runs[:, same] == mention[same])).nonzero()[0]
-    gaps = np.maximum(runs[rows, FIRST] - mention[STOP], mention[FIRST] - runs[rows, STOP])
-    return {int(rows[gaps.argmin()])} if len(rows) else set()
-
-
-def predicted_drugs(gold: Gold) -> list[set[int]]:
-    found: list[set[int]] = [set() for _ in gold.entities]
-    link_mentions(gold.cases)
-    for _, head, tail in gold.cases.links.tolist():
-        found[tail].add(head)
+def nearest_drugs(cases: CaseBatch) -> Heads:
+    """Return the closest drug of each mention's sentence, or else of its report."""
+    first, stop = cases.spans.first, cases.spans.stop
+    drugs, sentences = cases.having(*DRUGS).nonzero()[0], cases.batch.sentence_ids[first]
+    found = []
+    for mention in range(len(first)):
+        own = drugs[cases.reports[drugs] == cases.reports[mention]]
+        gaps = np.maximum(first[own] - stop[mention], first[mention] - stop[own])
+        found.append(
+            set(own[np.lexsort((gaps, sentences[own] != sentences[mention]))[:1]].tolist())
+        )
     return found
 
 
@@ -41,103 +39,55 @@ def link_scores(answers: Sequence[set[int]], found: Sequence[set[int]]) -> list[
     return [hits / given, hits / wanted, 2 * hits / (wanted + given)]
 
 
-def drug_tables(split: str) -> list[Table]:
-    attribute_rows: list[list[Cell]] = []
-    event_rows: list[list[Cell]] = []
-    for corpus in ("phee", "maccrobat"):
-        gold = Gold.of(load_dataset(corpus, split))
-        mentions = gold.scene.mentions
-        is_drug = mentions[:, ROLE] == DRUG
-        drug_counts = np.bincount(mentions[is_drug, SENTENCE], minlength=mentions[-1, SENTENCE] + 1)
-        baseline = [
-            nearest(mention, mentions, is_drug, same=SENTENCE)
-            or nearest(mention, mentions, is_drug, same=TEXT)
-            for mention in mentions
-        ]
-        systems = {"aetagger": predicted_drugs(gold), "nearest drug": baseline}
-        linked = np.array(list(map(bool, gold.drugs))) & np.isin(
-            mentions[:, ROLE], [*RELATION_TYPES]
-        )
-        attributes = linked & (mentions[:, ROLE] != EVENT)
-        several = drug_counts[mentions[:, SENTENCE]] > 1
-        for name, chosen in (("all", attributes), ("several drugs", attributes & several)):
-            rows = chosen.nonzero()[0]
-            shares = [
-                np.mean([bool(found[row]) and found[row] <= gold.drugs[row] for row in rows]).item()
-                for found in systems.values()
-            ]
-            attribute_rows.append([corpus, name, len(rows), *shares])
-        events = (linked & ~attributes).nonzero()[0]
-        for name, found in systems.items() if len(events) else ():
-            scores = link_scores(
-                [gold.drugs[row] for row in events], [found[row] for row in events]
-            )
-            event_rows.append([name, *scores])
-    header = ["Corpus", "Sentences", "Attributes", "aetagger", "Nearest drug"]
-    return [
-        Table("Attributes linked to a right drug and no wrong one", header, attribute_rows),
-        Table("Event-drug links in PHEE", ["System", "Precision", "Recall", "F1"], event_rows),
-    ]
+def score_corpus(name: str, split: str) -> tuple[list[list[Cell]], list[list[Cell]]]:
+    """Return the rows for a corpus's attributes, and for its events."""
+    documents = linked_corpus(name, split)
+    cases = CaseBatch.of_labelled(documents)
+    gold: Heads = [set() for _ in cases.texts]
+    for document, origin in zip(documents, cases.bounds.tolist(), strict=False):
+        for link in document.relations:
+            gold[origin + link.tail].add(origin + link.head)
+    for step in resolve_steps(["assertion", "links"]):
+        step(cases)
+    ours: Heads = [set() for _ in cases.texts]
+    for _, head, tail in cases.links.tolist():
+        ours[tail].add(head)
+    systems = {"aetagger": ours, "nearest drug": nearest_drugs(cases)}
 
-
-def times_table(gold: Gold) -> Table:
-    """Score the times found, by overlap. The labels write a month as its first day."""
-    build_timeline(gold.cases)
-    timelines = gold.cases.times
-    rows = []
-    for kind in ("date", "relative", "duration", "time"):
-        labelled = found = compared = agreed = given = confirmed = 0
-        for document, times in zip(gold.documents, timelines, strict=True):
-            real = [time for time in document.times if time.kind not in ("age", "frequency")]
-            for time in times:
-                given += time.kind == kind
-                confirmed += time.kind == kind and overlapping(time, real) is not None
-            for time in (time for time in real if time.kind == kind):
-                labelled += 1
-                if match := overlapping(time, times):
-                    found += 1
-                    if time.value and match.value and kind in ("date", "relative"):
-                        compared += 1
-                        agreed += time.value.startswith(match.value)
-        value = agreed / compared if compared else None
-        rows.append([kind, labelled, confirmed / given, found / labelled, compared, value])
-    header = ["Kind", "Labelled", "Precision", "Recall", "Both give a value", "Same value"]
-    return Table("Times in the FDA corpus", header, rows)
-
-
-def overlapping(time: Time, others: Sequence[Time]) -> Time | None:
-    return next((one for one in others if one.start < time.end and one.end > time.start), None)
-
-
-def time_links_table(gold: Gold) -> Table:
-    mentions, times = gold.scene.mentions, time_table(gold.scene)
-    build_timeline(gold.cases)
-    events = (mentions[:, ROLE] == EVENT).nonzero()[0]
-    origins = times[:, TEXT].searchsorted(mentions[events, TEXT]).tolist()
-    chosen = gold.cases.time_indexes[events]
-    points = times[:, ROLE] != PLAIN
-    systems = {
-        "aetagger": [
-            set() if time is None else {origin + time}
-            for origin, time in zip(origins, chosen, strict=True)
-        ],
-        "nearest time in the sentence": [
-            nearest(mentions[row], times, points, same=SENTENCE) for row in events
-        ],
-    }
-    answers = [gold.times[row] for row in events]
-    rows: list[list[Cell]] = [[name, *link_scores(answers, one)] for name, one in systems.items()]
-    return Table(
-        "Event-time links in the FDA corpus", ["System", "Precision", "Recall", "F1"], rows
+    is_linked, sentences = (
+        np.array(list(map(bool, gold))),
+        cases.batch.sentence_ids[cases.spans.first],
     )
+    several = np.bincount(sentences, cases.having(*DRUGS))[sentences] > 1
+    attributes = is_linked & ~cases.having("event")
+    attribute_rows: list[list[Cell]] = []
+    for scope, chosen in (("all", attributes), ("several drugs", attributes & several)):
+        rows = chosen.nonzero()[0]
+        shares = [
+            np.mean([bool(found[row]) and found[row] <= gold[row] for row in rows]).item()
+            for found in systems.values()
+        ]
+        attribute_rows.append([name, scope, len(rows), *shares])
+    events = (is_linked & ~attributes).nonzero()[0]
+    event_rows: list[list[Cell]] = [
+        [system, *link_scores([gold[row] for row in events], [found[row] for row in events])]
+        for system, found in systems.items()
+        if len(events)
+    ]
+    return attribute_rows, event_rows
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=SPLITS, default="test")
     split = parser.parse_args().split
-    fda = Gold.of(load_dataset("vaers_fda", split))
-    print(render_tables([*drug_tables(split), times_table(fda), time_links_table(fda)], "markdown"))
+    (phee, events), (maccrobat, _) = (score_corpus(name, split) for name in ("phee", "maccrobat"))
+    header = ["Corpus", "Sentences", "Attributes", "aetagger", "Nearest drug"]
+    tables = [
+        Table("Attributes linked to a right drug and no wrong one", header, phee + maccrobat),
+        Table("Event-drug links in PHEE", ["System", "Precision", "Recall", "F1"], events),
+    ]
+    print(render_tables(tables, "markdown"))
 
 
 if __name__ == "__main__":

@@ -98,7 +98,7 @@ def find_sections(batch: Batch) -> Sections:
         limit = next_headings[next_headings.searchsorted(start, side="right")]
         end = sentence_end = min(limit, batch.sentence_bounds[batch.sentence_ids[start] + 1])
         if not data.is_prose[kind]:
-            end = min(end, story[story.searchsorted(body + 2)])
+            end = min(end, story[story.searchsorted(min(body + 2, len(batch)))])
         ids[start:end] = key + (_IN_PROSE if is_opener else _HEADED)
         if end == sentence_end and not is_opener:
             limit = min(limit, batch.document_bounds[batch.document_ids[start] + 1])

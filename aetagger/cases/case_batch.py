@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, get_args
+from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from aetagger.kernels import Flags, Ints, Objects
 from aetagger.labels import META_KEY, USUAL_SCHEME, LabelScheme, Meaning
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans, labels_of, to_spans
+
+Result = TypeVar("Result")
 
 RELATION_TYPES: tuple[RelationType, ...] = get_args(RelationType)
 
@@ -43,7 +45,7 @@ class CaseBatch:
         The index of each mention's report.
     bounds : array of int
         Report `i` has the mentions from `bounds[i]` up to `bounds[i + 1]`.
-    assertions, assertion_cues, roles, concepts, time_indexes, onset_days : arrays of objects
+    assertions, assertion_cues, roles, concepts, concept_scores, time_indexes, onset_days : arrays
         The fields of each mention's Entity.
     links : array of int, of shape (links, 3)
         An index into RELATION_TYPES, the drug's mention and the other mention, ordered by report.
@@ -81,12 +83,14 @@ class CaseBatch:
 
         self.assertions, self.assertion_cues, self.roles = unset(), unset(), unset()
         self.concepts, self.time_indexes, self.onset_days = unset(), unset(), unset()
+        self.concept_scores = unset()
         self.links: Ints = np.empty((0, 3), np.int32)
 
         self.metas: list[dict[str, Any]] = [dict(document.meta) for document in documents]
         self.times: list[list[Time]] = [[] for _ in documents]
         self.facts: list[list[Fact]] = [[] for _ in documents]
         self.terms: list[list[Term]] = [[] for _ in documents]
+        self._results: dict[Callable[[CaseBatch], Any], Any] = {}
         unusual = scheme.unusual()
         for meta in self.metas:
             meta.pop(META_KEY, None)
@@ -99,6 +103,12 @@ class CaseBatch:
         batch = Batch([document.text for document in documents])
         spans = to_spans(batch, documents, labels_of(documents))
         return cls(documents, batch, spans, USUAL_SCHEME, cues or Cues.load())
+
+    def get(self, analysis: Callable[["CaseBatch"], Result]) -> Result:
+        """Return `analysis(self)`, running it only once however many steps ask."""
+        if analysis not in self._results:
+            self._results[analysis] = analysis(self)
+        return cast(Result, self._results[analysis])
 
     def having(self, *meanings: Meaning) -> Flags:
         """Mark the mentions whose label has one of the meanings, such as "drug" or "event"."""
@@ -122,6 +132,7 @@ class CaseBatch:
                 self.time_indexes.tolist(),
                 self.onset_days.tolist(),
                 self.roles.tolist(),
+                self.concept_scores.tolist(),
             )
         )
         link_reports = self.reports.take(self.links[:, 1])

@@ -1,136 +1,82 @@
-"""Scores the nearby heads (drugs or times) to which each mention might belong."""
+"""Pairs of a tail (a dose, an event, a fact) and a head that it may belong to (a drug, a time)."""
 
-from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.bundle import Bundle
-from aetagger.cases.runs import FIRST, ROLE, SENTENCE, STOP, TEXT, mark_at
-from aetagger.cases.word_marks import ATTRIBUTES, BREAK, DRUG, EVENT, INDICATION, MARK_COUNT
-from aetagger.kernels import Bytes, Floats, Ints, kernel
-from aetagger.resources.loader import resource_path
-
-LINKS_FILE = "links.model"
-
-# A mention looks at this many heads on each side, within this many tokens.
-HEADS_PER_SIDE, REACH = 4, 80
-UNLINKABLE = -1e9
-
-# A feature is a side (head before or after), a slot and a value below MARK_COUNT.
-(
-    _RANK, _DISTANCE, _RIVAL_DISTANCE, _HEAD_ROLE, _BEFORE_HEAD, _SECOND_BEFORE_HEAD, _AFTER_HEAD,
-    _SECOND_AFTER_HEAD, _BEFORE_TAIL, _SECOND_BEFORE_TAIL, _AFTER_TAIL, _SECOND_AFTER_TAIL,
-    _BETWEEN,
-) = range(13)  # fmt: skip
-_SIDE_SIZE = (_BETWEEN + 1) * MARK_COUNT
-FEATURE_COUNT = 2 * _SIDE_SIZE
-MOST_FEATURES = _BETWEEN + MARK_COUNT
-# The roles of times that can date an event follow those of mentions.
-DATE, RELATIVE_TIME = INDICATION + 1, INDICATION + 2
-_HEAD_ROLES = (DRUG, DATE, RELATIVE_TIME)
-_DISTANCE_CLASSES = np.searchsorted(
-    [1, 2, 3, 4, 6, 9, 13, 19, 28, 45], np.arange(REACH + 2), "right"
-)
-NOT_RECORDED: Ints = np.empty((0, 2 * HEADS_PER_SIDE, MOST_FEATURES), np.int32)
+from aetagger.cases.classifier.examples import Numbers, Range, bucket
+from aetagger.cases.context import Context
+from aetagger.kernels import Floats, Longs
+from aetagger.text.batch import Batch
+from aetagger.text.column import Column
 
 
-@cache
-def shipped_weights() -> dict[str, Floats]:
-    """Return the weights for `drugs` and for `times`, each of shape (roles, features)."""
-    return Bundle.load(resource_path(LINKS_FILE)).arrays
+class Pairs(NamedTuple):
+    """Indexes of tails and of heads, ordered by tail."""
+
+    tails: Longs
+    heads: Longs
 
 
-@kernel
-def score_pairs(
-    marks: Bytes,
-    sentences: Ints,
-    tails: Ints,
-    runs: Ints,
-    sentences_back: int,
-    weights: Floats,
-    record: Ints,
-) -> tuple[Ints, Floats]:
-    """Return each tail's candidates, nearest first on each side, and their log odds.
+def nearby(
+    batch: Batch, tails: Numbers, heads: Numbers, *, most: int = 4, back: int = 0, ahead: int = 0
+) -> Pairs:
+    """Pair each tail with the `most` nearest heads on each side, given their first tokens.
 
-    The candidates are rows of `runs` with the role of a head: DRUG, or one of the kinds of time.
-    Both have the shape (tails, 2 * HEADS_PER_SIDE); where there is no candidate they hold -1 and
-    UNLINKABLE. Training passes a `record`, which receives each pair's features.
+    `heads` must be sorted. A head is in the tail's report, and at most `back` sentences before
+    its sentence or `ahead` after it.
     """
-    candidates = np.empty((len(tails), 2 * HEADS_PER_SIDE), np.int32)
-    scores = np.empty((len(tails), 2 * HEADS_PER_SIDE), np.float32)
-    # "500 mg twice daily" does not take the next attribute further from its drug.
-    places = np.empty(len(marks) + 1, np.int32)
-    places[0] = 0
-    for token in range(len(marks)):
-        places[token + 1] = places[token] + 1 - (ATTRIBUTES >> marks[token] & 1)
-    values = np.empty(MOST_FEATURES, np.int32)
-    gaps = np.empty((2, HEADS_PER_SIDE), np.int32)
-    heads = np.empty(len(runs), np.int32)
-    head_count = following = 0
-    for row in range(len(runs)):
-        heads[head_count] = row
-        head_count += runs[row, ROLE] in _HEAD_ROLES
-    for tail in range(len(tails)):
-        for column in range(2 * HEADS_PER_SIDE):
-            candidates[tail, column], scores[tail, column] = -1, UNLINKABLE
-        if not EVENT <= tails[tail, ROLE] < len(weights):
-            continue
-        first, stop, sentence = tails[tail, FIRST], tails[tail, STOP], tails[tail, SENTENCE]
-        while following < head_count and runs[heads[following], FIRST] <= first:
-            following += 1
-        for side in range(2):
-            gaps[side, 0] = REACH + 1
-            for rank in range(HEADS_PER_SIDE):
-                place = following + rank if side else following - 1 - rank
-                if not 0 <= place < head_count:
-                    break
-                head = heads[place]
-                if runs[head, TEXT] != tails[tail, TEXT]:
-                    break
-                gap = runs[head, FIRST] - stop if side else first - runs[head, STOP]
-                if gap > REACH or not 0 <= sentence - runs[head, SENTENCE] <= sentences_back:
-                    break
-                start = stop if side else first - gap
-                far = places[start + gap] - places[start]
-                candidates[tail, side * HEADS_PER_SIDE + rank], gaps[side, rank] = head, max(far, 0)
+    if not len(heads):
+        return Pairs(np.empty(0, np.int64), np.empty(0, np.int64))
+    places = heads.searchsorted(tails, side="right")[:, None] + np.arange(-most, most)
+    tokens = heads.take(places, mode="clip")
+    distance = batch.sentence_ids[tokens] - batch.sentence_ids[tails][:, None]
+    kept = (places >= 0) & (places < len(heads)) & (distance >= -back) & (distance <= ahead)
+    kept &= batch.document_ids[tokens] == batch.document_ids[tails][:, None]
+    return Pairs(kept.nonzero()[0], places[kept])
 
-        low, high = sentences[sentence], sentences[sentence + 1]
-        for step in range(2):
-            values[_BEFORE_TAIL + step] = mark_at(marks, first - 1 - step, low, high)
-            values[_AFTER_TAIL + step] = mark_at(marks, stop + step, low, high)
-        for side in range(2):
-            count, seen, passed = _BETWEEN, 0, 0
-            for rank in range(HEADS_PER_SIDE):
-                column = side * HEADS_PER_SIDE + rank
-                head = candidates[tail, column]
-                if head < 0:
-                    break
-                gap, rival = gaps[side, rank], gaps[1 - side, 0]
-                while passed < (runs[head, FIRST] - stop if side else first - runs[head, STOP]):
-                    mark = marks[stop + passed if side else first - 1 - passed]
-                    values[count] = mark
-                    count += 1 - (seen >> mark & 1)
-                    seen |= 1 << mark
-                    passed += 1
-                crossed = max(sentence - runs[head, SENTENCE], seen >> BREAK & 1)
-                if side and crossed and runs[head, ROLE] != DRUG:  # that time opens the next clause
-                    candidates[tail, column] = -1
-                    continue
-                values[_RANK] = 3 * rank + (0 if rival > REACH else 1 if rival < gap else 2)
-                values[_DISTANCE] = 12 * crossed + _DISTANCE_CLASSES[gap]
-                values[_RIVAL_DISTANCE] = 12 * min(crossed + rank, 1) + _DISTANCE_CLASSES[rival]
-                values[_HEAD_ROLE] = 12 * min(crossed, 1) + runs[head, ROLE]
-                low, high = sentences[runs[head, SENTENCE]], sentences[runs[head, SENTENCE] + 1]
-                for step in range(2):
-                    values[_BEFORE_HEAD + step] = mark_at(
-                        marks, runs[head, FIRST] - 1 - step, low, high
-                    )
-                    values[_AFTER_HEAD + step] = mark_at(marks, runs[head, STOP] + step, low, high)
-                score = 0.0
-                for place in range(count):
-                    feature = side * _SIDE_SIZE + min(place, _BETWEEN) * MARK_COUNT + values[place]
-                    score += weights[tails[tail, ROLE], feature]
-                    if len(record):
-                        record[tail, column, place] = feature
-                scores[tail, column] = score
-    return candidates, scores
+
+def describe_pairs(
+    context: Context, tails: Range, heads: Range, rivals: Numbers
+) -> tuple[dict[str, Range], dict[str, Column]]:
+    """Return the ranges and traits that every kind of pair has, given the tokens of each pair.
+
+    `rivals` holds the sorted first tokens of all the heads.
+    """
+    batch = context.batch
+    follows = heads[0] > tails[0]
+    between = np.where(follows, tails[1], heads[1]), np.where(follows, heads[0], tails[0])
+    ranges = context.ranges(*tails) | context.ranges(*heads, "head_") | {"between": between}
+    sentences = abs(batch.sentence_ids[heads[0]] - batch.sentence_ids[tails[0]]).clip(max=2)
+    passed = (rivals.searchsorted(between[1]) - rivals.searchsorted(between[0])).clip(0, 2)
+    ranks = context.layers.ranks[list(context.layers.layers).index("word")]
+    distance = ranks[between[1]] - ranks[between[0]]
+
+    # The nearest head on the tail's other side, if its sentence has one.
+    opposite = rivals.searchsorted(tails[0], side="right") - follows
+    rival = rivals.take(opposite, mode="clip")
+    is_rivalled = batch.sentence_ids[rival] == batch.sentence_ids[tails[0]]
+    is_rivalled &= (opposite >= 0) & (opposite < len(rivals))
+    rival_is_nearer = abs(ranks[rival] - ranks[tails[0]]) - 1 < distance
+    traits = {
+        "side": Column(3 * follows + sentences, _SIDES),
+        "passed": Column(passed, ("nearest", "second nearest", "further")),
+        "distance": bucket(distance, 1, 2, 3, 4, 6, 9, 14, 25, 50),
+        "rival": Column(is_rivalled * (1 + rival_is_nearer), ("no rival", "far", "near")),
+        "section": context.section(tails[0]),
+        "head_section": context.section(heads[0]),
+    }
+    return ranges, traits
+
+
+_SIDES = tuple(
+    f"{side}, {place}"
+    for side in ("before", "after")
+    for place in ("same sentence", "adjacent sentence", "further sentence")
+)
+
+
+def best_of_each(tails: Numbers, scores: Floats) -> Longs:
+    """Return the index of the best pair of each tail. The earlier wins a tie."""
+    order = np.lexsort((-scores, tails))
+    return order[np.diff(tails[order], prepend=-1) != 0]

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
-from aetagger.cases.assertion import assert_mentions
+from aetagger.cases.assertion.step import assert_mentions
 from aetagger.cases.case_batch import CaseBatch, Step
 from aetagger.cases.coding import Coder
-from aetagger.cases.links import link_mentions
+from aetagger.cases.facts.step import find_facts
+from aetagger.cases.links.step import link_mentions
 from aetagger.cases.times.timeline import build_timeline
 from aetagger.errors import InputError
 
@@ -19,6 +20,7 @@ _BUILT_IN: dict[str, Step] = {
     "coding": _code_mentions,
     "links": link_mentions,
     "timeline": build_timeline,
+    "facts": find_facts,
 }
 STEPS = tuple(_BUILT_IN)
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from aetagger.cases.assertion import assert_mentions
+from aetagger.cases.assertion.step import assert_mentions
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.links import link_mentions
+from aetagger.cases.links.step import link_mentions
 from aetagger.cases.times.timeline import build_timeline
 from aetagger.document import Document, Entity
 

@@ -7,7 +7,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from aetagger.analysis.cues import Cues
-from aetagger.cases.assertion import assert_mentions
+from aetagger.cases.assertion.step import assert_mentions
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.document import Document, Entity
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from aetagger.cases import word_marks as marked
-from aetagger.cases.pairs import DATE, HEADS_PER_SIDE
-from aetagger.cases.runs import (
+from aetagger.cases.times import word_marks as marked
+from aetagger.cases.times.pairs import DATE, HEADS_PER_SIDE
+from aetagger.cases.times.runs import (
     DENIED,
     FIRST,
     REMOTE,
@@ -17,7 +17,7 @@ from aetagger.cases.runs import (
     mark_at,
     marks_in,
 )
-from aetagger.cases.word_marks import set_of
+from aetagger.cases.times.word_marks import set_of
 from aetagger.kernels import Bytes, Floats, Ints, kernel
 
 (

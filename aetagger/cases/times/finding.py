@@ -9,7 +9,7 @@ import numpy as np
 from aetagger.cases.times.automaton import Automaton, find_longest
 from aetagger.cases.times.grammar import LONG_NUMBER, LOOKALIKES, OTHER_NUMBER, PATTERNS, word_sets
 from aetagger.cases.times.values import READERS, Expression
-from aetagger.cases.word_marks import WORD_MARKS
+from aetagger.cases.times.word_marks import WORD_MARKS
 from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.text.batch import Batch
 

@@ -6,12 +6,18 @@ from operator import attrgetter
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.pairs import DATE, NOT_RECORDED, RELATIVE_TIME, score_pairs, shipped_weights
-from aetagger.cases.runs import TEXT, tabulate_runs
-from aetagger.cases.scene import Scene
 from aetagger.cases.times.context import choose_times, read_contexts
+from aetagger.cases.times.pairs import (
+    DATE,
+    NOT_RECORDED,
+    RELATIVE_TIME,
+    score_pairs,
+    shipped_weights,
+)
 from aetagger.cases.times.resolution import resolve
-from aetagger.cases.word_marks import PLAIN
+from aetagger.cases.times.runs import TEXT, tabulate_runs
+from aetagger.cases.times.scene import Scene
+from aetagger.cases.times.word_marks import PLAIN
 from aetagger.document import Time
 from aetagger.kernels import Floats, Ints
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.cases import word_marks as marked
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.runs import (
+from aetagger.cases.times import word_marks as marked
+from aetagger.cases.times.finding import FoundTimes, classify_words, find_times
+from aetagger.cases.times.runs import (
     ACTUAL,
     DENIED,
     FIRST,
@@ -18,9 +19,8 @@ from aetagger.cases.runs import (
     VACCINATION,
     tabulate_runs,
 )
-from aetagger.cases.suspects import judge_drugs
-from aetagger.cases.times.finding import FoundTimes, classify_words, find_times
-from aetagger.cases.word_marks import DOSE, DRUG, PLAIN, SITE, TIME, VACCINE
+from aetagger.cases.times.suspects import judge_drugs
+from aetagger.cases.times.word_marks import DOSE, DRUG, PLAIN, SITE, TIME, VACCINE
 from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.labels import Meaning
 from aetagger.text.batch import Batch

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aetagger.cases.word_marks import EDGE
+from aetagger.cases.times.word_marks import EDGE
 from aetagger.kernels import Bytes, Ints, kernel
 
 # The columns of a table of mentions or times. A time's ROLE is its kind.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from aetagger.cases import word_marks as marked
-from aetagger.cases.runs import (
+from aetagger.cases.times import word_marks as marked
+from aetagger.cases.times.runs import (
     ACTUAL,
     DENIED,
     FIRST,
@@ -16,7 +16,7 @@ from aetagger.cases.runs import (
     VACCINATION,
     mark_at,
 )
-from aetagger.cases.word_marks import set_of
+from aetagger.cases.times.word_marks import set_of
 from aetagger.kernels import Bytes, Ints, kernel
 
 # The events that a drug may be linked to: none, those after it in its sentence, any in its

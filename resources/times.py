@@ -1,6 +1,6 @@
 """Trains the weights that link attributes and events to drugs, and events to times.
 
-python -m resources.links
+python -m resources.times
 """
 
 from collections.abc import Callable, Sequence
@@ -14,12 +14,11 @@ from sklearn.linear_model import LogisticRegression
 from aetagger.analysis.cues import Cues
 from aetagger.bundle import Bundle
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.links import score_drugs
-from aetagger.cases.pairs import FEATURE_COUNT, LINKS_FILE, NOT_RECORDED
-from aetagger.cases.runs import FIRST, ROLE, STOP
-from aetagger.cases.scene import Scene
+from aetagger.cases.times.pairs import FEATURE_COUNT, LINKS_FILE, NOT_RECORDED
+from aetagger.cases.times.runs import ROLE
+from aetagger.cases.times.scene import Scene
 from aetagger.cases.times.timeline import score_times, time_table
-from aetagger.cases.word_marks import EVENT, INDICATION
+from aetagger.cases.times.word_marks import EVENT, INDICATION
 from aetagger.document import Document, Entity
 from aetagger.formats.datasets.catalogue import load_dataset
 from aetagger.kernels import Floats, Ints
@@ -76,23 +75,6 @@ class Gold:
         return cls(cases, scene, documents, [entities[index] for index in order], drugs, times)
 
 
-def fit_drugs(gold: Gold) -> Floats:
-    """Learn which drug a mention is written next to.
-
-    PHEE gives every argument to all the drugs of a combination, so only the closest of them counts.
-    """
-    candidates, features = _pairs(gold, partial(score_drugs, gold.scene))
-    right = _marked(candidates, gold.drugs)
-    used = (candidates >= 0) & right.any(axis=1, keepdims=True)
-    mentions = gold.scene.mentions
-    gaps = np.maximum(
-        mentions[candidates, FIRST] - mentions[:, [STOP]],
-        mentions[:, [FIRST]] - mentions[candidates, STOP],
-    )
-    right &= np.arange(gaps.shape[1]) == np.where(right, gaps, np.inf).argmin(axis=1)[:, None]
-    return _fit(gold, features, right, used, INDICATION + 1, DRUGS_C)
-
-
 def fit_times(gold: Gold) -> Floats:
     """Learn from every event, with a time or without."""
     candidates, features = _pairs(gold, partial(score_times, gold.scene, time_table(gold.scene)))
@@ -130,9 +112,8 @@ def _fit(
 
 
 def main() -> None:
-    drugs = fit_drugs(Gold.of([*load_dataset("phee"), *load_dataset("maccrobat")]))
     times = fit_times(Gold.of(load_dataset("vaers_fda")))
-    Bundle("links", arrays={"drugs": drugs, "times": times}).save(resource_path(LINKS_FILE))
+    Bundle("links", arrays={"times": times}).save(resource_path(LINKS_FILE))
 
 
 if __name__ == "__main__":

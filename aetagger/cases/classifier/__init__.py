@@ -1,0 +1,1 @@
+"""The mention classifier: a linear model over named features of a mention and its context."""

@@ -1,0 +1,147 @@
+"""A trained mention classifier, and the plain-data file that holds several."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from aetagger.bundle import Bundle
+from aetagger.cases.classifier.examples import Examples, Features, Numbers, Vocabulary, Window
+from aetagger.kernels import Floats, Ints, Longs
+from aetagger.linear.weights import sum_rows
+from aetagger.models.linear.explanations import Contribution
+from aetagger.resources.loader import resource_path
+from aetagger.text.pairs import find_pairs, pair_table
+
+
+class MentionClassifier:
+    """Weights of shape (features, classes) for the features that `codes` name, and a bias.
+
+    Examples with the same one of the `owners`, which count from 0, are classified as one: their
+    features are added up and divided by the square root of their number.
+    """
+
+    def __init__(
+        self,
+        classes: Sequence[str],
+        windows: Sequence[Window],
+        vocabulary: Vocabulary,
+        codes: Ints,
+        weights: Floats,
+        bias: Floats,
+    ) -> None:
+        self.classes, self.windows, self.vocabulary = tuple(classes), tuple(windows), vocabulary
+        self.codes, self.weights, self.bias = codes, weights, bias
+        self._rows = pair_table(codes)
+        # Row 0 stands for the features that have no weights.
+        self._padded = np.vstack([np.zeros_like(bias), weights], dtype=np.float32)
+
+    def probabilities(
+        self, examples: Examples, rows: Numbers | None = None, *, owners: Numbers | None = None
+    ) -> Floats:
+        """Return the probability of each class, for the examples in `rows` or for all."""
+        features, found = self._find(examples, rows)
+        scores = np.empty((len(features.bounds) - 1, len(self.classes)), np.float32)
+        sum_rows(features.bounds, found, np.ones(len(found), np.float32), self._padded, scores)
+        if owners is not None:
+            pooled = np.zeros((owners.max(initial=-1) + 1, len(self.classes)), np.float32)
+            np.add.at(pooled, owners, scores * pooling_shares(owners)[:, None])
+            scores = pooled
+        scores += self.bias
+        odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+    def probability(self, examples: Examples, rows: Numbers | None = None) -> Floats:
+        """Return the probability of the second of two classes."""
+        return self.probabilities(examples, rows)[:, 1]
+
+    def strongest_tokens(self, examples: Examples, rows: Numbers, classes: Numbers) -> Longs:
+        """Return the token whose features most favour each example's class, or -1 for none."""
+        features, found = self._find(examples, rows)
+        owners = np.arange(len(rows)).repeat(np.diff(features.bounds))
+        margins = self._padded[found, classes[owners]] - self._padded[found, 0]
+        windows = features.codes[:, 0] % len(self.windows)
+        tokens = np.full(len(found), -1)
+        for index, window in enumerate(self.windows):
+            if window.range:
+                own = windows == index
+                tokens[own] = examples.layers.layers[window.source].tokens[features.places[own]]
+        useful = (tokens >= 0) & (margins > 0)
+        width = examples.layers.ranks.shape[1]
+        pairs, members = np.unique((owners * width + tokens)[useful], return_inverse=True)
+        pairs = pairs[np.bincount(members, margins[useful]).argsort()]
+        strongest = np.full(len(rows), -1)
+        strongest[pairs // width] = pairs % width  # the last write, the greatest, stays
+        return strongest
+
+    def explain(self, examples: Examples, rows: Numbers, name: str) -> list[Contribution]:
+        """Return how far each feature of the pooled `rows` favours a class over the others."""
+        features, found = self._find(examples, rows)
+        margins = self._padded[found] - self._padded[found].mean(axis=1, keepdims=True)
+        weights = margins[:, self.classes.index(name)] / np.sqrt(len(rows))
+        keys = list(self.vocabulary.numbers)
+        totals: dict[tuple[str, str], float] = defaultdict(float)
+        for (code, partner), weight in zip(features.codes.tolist(), weights.tolist(), strict=True):
+            key, index = divmod(code, len(self.windows))
+            window = self.windows[index]
+            totals[window.range or "trait", f"{window}={keys[key]} {keys[partner]}".strip()] += (
+                weight
+            )
+        listed = [Contribution(*key, weight) for key, weight in totals.items() if weight]
+        return sorted(listed, key=lambda contribution: -abs(contribution.weight))
+
+    def _find(self, examples: Examples, rows: Numbers | None) -> tuple[Features, Ints]:
+        features = examples.features(self.windows, self.vocabulary, rows)
+        return features, find_pairs(self._rows, features.codes) + np.int32(1)
+
+
+Classifiers = Mapping[str, MentionClassifier]
+
+
+def pooling_shares(owners: Numbers) -> Floats:
+    """Return the weight of each example among those of its owner."""
+    shares: Floats = (np.bincount(owners).take(owners) ** -0.5).astype(np.float32)
+    return shares
+
+
+def save_classifiers(classifiers: Classifiers, path: Path) -> None:
+    """Write classifiers to one file, with only the keys that their features use."""
+    shared = Vocabulary(grows=True)
+    parts = []
+    for name, one in classifiers.items():
+        keys, windows = np.divmod(one.codes[:, 0], len(one.windows))
+        names = np.array(list(one.vocabulary.numbers), object)
+        keys, partners = (shared.encode(names[old].tolist()) for old in (keys, one.codes[:, 1]))
+        arrays = {
+            "codes": np.array([keys * len(one.windows) + windows, partners], np.int32),
+            "weights": one.weights.astype(np.float16),
+            "bias": one.bias,
+        }
+        parts.append(Bundle(name, {"classes": one.classes, "windows": one.windows}, arrays))
+    Bundle("classifiers", {"keys": list(shared.numbers)}, parts=parts).save(path)
+
+
+def load_classifiers(path: Path) -> Classifiers:
+    """Read a file of classifiers, by name."""
+    bundle = Bundle.load(path)
+    vocabulary = Vocabulary(bundle.settings["keys"])
+    return {
+        part.kind: MentionClassifier(
+            part.settings["classes"],
+            [Window(*window) for window in part.settings["windows"]],
+            vocabulary,
+            part.arrays["codes"].T,
+            part.arrays["weights"],
+            part.arrays["bias"],
+        )
+        for part in bundle.parts
+    }
+
+
+@cache
+def shipped_classifiers(file: str = "cases.model") -> Classifiers:
+    """Return the classifiers of a shipped file."""
+    return load_classifiers(resource_path(file))

@@ -1,0 +1,59 @@
+"""Trains a mention classifier with any of the learners."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from aetagger.cases.classifier.examples import Examples, Numbers, Vocabulary, Window
+from aetagger.cases.classifier.model import MentionClassifier, pooling_shares
+from aetagger.learners.training_data import Learner, TrainingData
+
+UNKNOWN = -1
+
+
+class Labelled(NamedTuple):
+    """Examples with their classes as indexes, or UNKNOWN. With `owners`, an owner has one class."""
+
+    examples: Examples
+    classes: Numbers
+    owners: Numbers | None = None
+
+
+def train_classifier(
+    sets: Sequence[Labelled],
+    classes: Sequence[str],
+    windows: Sequence[Window],
+    learner: Learner,
+    *,
+    min_count: int = 3,
+    min_weight: float = 0.02,
+) -> MentionClassifier:
+    """Learn from the features that `min_count` examples have, and keep those that matter."""
+    vocabulary = Vocabulary(grows=True)
+    listed = [one.examples.features(tuple(windows), vocabulary) for one in sets]
+    codes = np.concatenate([features.codes for features in listed])
+    distinct, columns = np.unique(codes.view(np.int64).ravel(), return_inverse=True)
+    blocks = []
+    start = 0
+    for (_, targets, owners), (bounds, own_codes, _) in zip(sets, listed, strict=True):
+        entries = np.ones(len(own_codes), np.float32), columns[start : start + len(own_codes)]
+        block = sparse.csr_matrix((*entries, bounds), (len(bounds) - 1, len(distinct)))
+        start += len(own_codes)
+        if owners is not None:
+            cells = owners, np.arange(len(owners))
+            block = sparse.csr_matrix((pooling_shares(owners), cells)) @ block
+        blocks.append(block[targets != UNKNOWN])
+    matrix = sparse.vstack(blocks, format="csr")
+    matrix.sum_duplicates()
+    common = np.flatnonzero(matrix.getnnz(axis=0) >= min_count)
+    tags = np.concatenate([one.classes[one.classes != UNKNOWN] for one in sets]).astype(np.int32)
+    bounds = np.arange(len(tags) + 1, dtype=np.int32)
+    weights, bias, _ = learner(
+        TrainingData(matrix[:, common], tags, bounds, len(classes), bio=False)
+    )
+    weights = weights - weights.mean(axis=1, keepdims=True)
+    kept = np.abs(weights).max(axis=1) >= min_weight
+    kept_codes = distinct[common[kept]].view(np.int32).reshape(-1, 2)
+    return MentionClassifier(classes, windows, vocabulary, kept_codes, weights[kept], bias)

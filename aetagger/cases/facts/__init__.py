@@ -1,0 +1,1 @@
+"""Facts of the case: the patient, seriousness, outcome, and what was done about a drug."""

@@ -1,0 +1,60 @@
+"""Groups a report's drug mentions into products: a brand and its generic name are one."""
+
+import numpy as np
+
+from aetagger.cases.case_batch import CaseBatch
+from aetagger.cases.coding import Coder
+from aetagger.cases.context import Context, count_in
+from aetagger.cases.word_groups import among
+from aetagger.kernels import Flags, Ints, Longs
+from aetagger.labels import DRUGS
+
+
+class Products:
+    """The drug mentions of a batch. Get it with `cases.get(Products)`.
+
+    Attributes:
+        mentions: each drug's index among all mentions. The other arrays follow this one.
+        names: the name of its concept in the embedded terminology, or else its words.
+        owners: its product. Products are numbered in the order of their first mentions.
+        is_alias: whether it only renames the drug before it, as in "isoniazid (INH)".
+    """
+
+    def __init__(self, cases: CaseBatch) -> None:
+        context = cases.get(Context)
+        self.mentions: Longs = cases.having(*DRUGS).nonzero()[0]
+        self.first: Ints = cases.spans.first[self.mentions]
+        self.stop: Ints = cases.spans.stop[self.mentions]
+        self.reports: Ints = cases.reports[self.mentions]
+        self.texts = [cases.texts[mention] for mention in self.mentions.tolist()]
+        self.names = product_names(self.texts)
+        self.is_alias = self._find_aliases(context)
+        self.is_vaccine: Flags = cases.having("vaccine")[self.mentions]
+        self.is_vaccine |= count_in(context.grouped("vaccine"), (self.first, self.stop), 1).ids > 0
+        self.is_vaccine |= np.array(["vaccine" in name for name in self.names], np.bool_)
+
+        keys = list(zip(self.reports.tolist(), self.names, strict=True))
+        renamed: dict[tuple[int, str], tuple[int, str]] = {}
+        for alias in self.is_alias.nonzero()[0].tolist():
+            renamed.setdefault(keys[alias], renamed.get(keys[alias - 1], keys[alias - 1]))
+        numbers: dict[tuple[int, str], int] = {}
+        owners = [numbers.setdefault(renamed.get(key, key), len(numbers)) for key in keys]
+        self.owners: Longs = np.array(owners, np.int64)
+        # Each product's first mention, as an index of the arrays above.
+        self.leaders: Longs = np.unique(self.owners, return_index=True)[1]
+
+    def _find_aliases(self, context: Context) -> Flags:
+        groups = context.groups
+        is_alias = np.zeros(len(self.first), np.bool_)
+        is_alias[1:] = (self.stop[:-1] + 1 == self.first[1:]) & among("open")[
+            groups[self.stop[:-1]]
+        ]
+        is_listed = np.append(self.stop[:-1] + 1 == self.first[1:], False)
+        ends = among("close")[groups[self.stop]] | (among("comma")[groups[self.stop]] & ~is_listed)
+        return is_alias & ends
+
+
+def product_names(texts: list[str]) -> list[str]:
+    """Return the name of each drug's concept, or else its words, in lower case."""
+    concepts = Coder.load().code(texts, ["drug"] * len(texts)) if texts else []
+    return [(one.name if one else text).lower() for one, text in zip(concepts, texts, strict=True)]

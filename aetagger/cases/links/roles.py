@@ -1,0 +1,119 @@
+"""Gives each product its role in the report: suspect, concomitant, treatment or past."""
+
+import re
+from functools import lru_cache
+from typing import Any, get_args
+
+import numpy as np
+
+from aetagger.cases.assertion.scoped import scope_mentions
+from aetagger.cases.assertion.tick_boxes import tick_boxes
+from aetagger.cases.case_batch import CaseBatch
+from aetagger.cases.classifier.examples import Examples, bucket, flag
+from aetagger.cases.classifier.model import shipped_classifiers
+from aetagger.cases.context import Context, count_in
+from aetagger.cases.links.products import Products, product_names
+from aetagger.document import Role
+from aetagger.kernels import Floats, Longs
+from aetagger.text.column import Column
+
+ROLES: tuple[str, ...] = (*get_args(Role), "none")
+SUSPECT, NO_ROLE = ROLES.index("suspect"), ROLES.index("none")
+_NAMES = np.array([*ROLES[:-1], None], object)
+# In a report with no suspect, the likeliest product becomes one at this probability.
+_LEAST_SOLE_SUSPECT = 0.2
+_WORD = re.compile(r"[^\W\d_]{4,}")
+
+
+def role_examples(cases: CaseBatch) -> Examples:
+    """Describe each drug mention. Those of one product are classified together."""
+    context, products, spans = cases.get(Context), cases.get(Products), cases.spans
+    first, owners, leaders = products.first, products.owners, products.leaders
+    ranges = context.ranges(first, products.stop)
+    report = ranges["earlier"][0], ranges["later"][1]
+    so_far = report[0], ranges["before"][1]
+    topics = cases.get(scope_mentions).topics
+    events = spans.first[cases.having("event") & (topics.ids == 0)]
+    is_leader = leaders[owners] == np.arange(len(owners))
+    traits = {
+        "name": Column(np.arange(len(first)), products.names),
+        "ending": Column(np.arange(len(first)), [name[-3:] for name in products.names]),
+        "vaccine": flag(products.is_vaccine),
+        "section": context.section(first),
+        "cue": Column(topics.ids[products.mentions], topics.keys),
+        "box": tick_boxes(context, first, products.stop),
+        "mention": Column(is_leader + 2 * products.is_alias, ("again", "first", "alias", "alias")),
+        "mentions": bucket(np.bincount(owners, ~products.is_alias)[owners], 2, 3, 4),
+        "products": count_in(first[leaders], report, 2, 3, 5),
+        "products_before": count_in(first[leaders], (report[0], first[leaders][owners]), 1, 2, 4),
+        "products_in_sentence": count_in(first, (ranges["before"][0], ranges["after"][1]), 2, 3, 4),
+        "events_before": count_in(events, so_far, 1),
+        "events_before_first": count_in(events, (report[0], first[leaders][owners]), 1),
+        "events_after": count_in(events, (first, report[1]), 1),
+        "events_after_in_sentence": count_in(events, ranges["after"], 1),
+        "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
+    }
+    return Examples(context.layers, ranges, traits)
+
+
+def assign_roles(cases: CaseBatch) -> Longs:
+    """Set the role of each drug mention, and return each product's index in ROLES."""
+    products = cases.get(Products)
+    classifier = shipped_classifiers()["role"]
+    chances = classifier.probabilities(role_examples(cases), owners=products.owners)
+    _follow_coded_roles(cases, chances)
+    roles = choose_roles(cases, chances)
+    cases.roles[products.mentions] = _NAMES.take(roles.take(products.owners))
+    return roles
+
+
+def choose_roles(cases: CaseBatch, chances: Floats) -> Longs:
+    """Return each product's likeliest role. A report is nearly always about some product."""
+    products = cases.get(Products)
+    reports = products.reports[products.leaders]
+    roles: Longs = chances.argmax(axis=1)
+    best = np.zeros(len(cases.documents), np.float32)
+    np.maximum.at(best, reports, chances[:, SUSPECT])
+    roles[(chances[:, SUSPECT] == best[reports]) & (best[reports] >= _LEAST_SOLE_SUSPECT)] = SUSPECT
+    return roles
+
+
+def _follow_coded_roles(cases: CaseBatch, chances: Floats) -> None:
+    """Let a report's own fields settle which products are its suspects."""
+    products = cases.get(Products)
+    reports = products.reports.tolist()
+    coded: dict[int, str] = {}
+    fields = {report: _coded_roles(cases.metas[report]) for report in set(reports)}
+    for index, owner in enumerate(products.owners.tolist()):
+        if own := fields[reports[index]]:
+            written = products.names[index], *_WORD.findall(products.texts[index].lower())
+            if role := next(filter(None, map(own.get, written)), None):
+                coded.setdefault(owner, role)
+    for owner, leader in enumerate(products.leaders.tolist()):
+        meta = cases.metas[reports[leader]]
+        if "vaccine_types" in meta and products.is_vaccine[leader]:
+            if owner not in coded:
+                continue  # VAERS and its reporters name a vaccine in very different ways
+        elif "vaccine_types" in meta:
+            coded.pop(owner, None)
+        if owner in coded:
+            chances[owner] = np.arange(len(ROLES)) == ROLES.index(coded[owner])
+        elif "suspect" in fields[reports[leader]].values():
+            chances[owner, SUSPECT] = 0
+
+
+def _coded_roles(meta: dict[str, Any]) -> dict[str, str]:
+    """Return the role of each name and word in a report's coded drugs. A suspect's word wins."""
+    given = meta.get("drug_roles")
+    if given is None and "vaccine_types" in meta:
+        given = dict.fromkeys(meta.get("coded_drugs", ()), "suspect")
+    ranked = sorted((given or {}).items(), key=lambda item: item[1] == "suspect")
+    return {key: role for name, role in ranked for key in _keys_of(name)}
+
+
+@lru_cache(maxsize=4096)
+def _keys_of(name: str) -> list[str]:
+    """Return what a mention must share with a coded name: a concept, or a leading word."""
+    parts = [part for part in map(str.strip, re.split(r"[()\[\]\\/]", name.lower())) if part]
+    leading = [word for part in parts for word in _WORD.findall(part)[:1]]
+    return product_names([name, *parts]) + leading

@@ -1,0 +1,1 @@
+"""The recipe for `cases.model`: the classifiers behind assertion, roles, links and facts."""

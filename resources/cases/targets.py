@@ -1,0 +1,199 @@
+"""Turns labelled documents into each classifier's examples and classes."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from aetagger.cases.assertion.step import assertion_examples
+from aetagger.cases.case_batch import CaseBatch
+from aetagger.cases.classifier.examples import Range
+from aetagger.cases.classifier.training import UNKNOWN, Labelled
+from aetagger.cases.context import ASSERTIONS, Context
+from aetagger.cases.facts.statements import VALUES, fact_examples, sex_of
+from aetagger.cases.facts.step import ABOUT_DRUGS, ABOUT_EVENTS, drug_ties, event_ties
+from aetagger.cases.links.attributes import attribute_pairs
+from aetagger.cases.links.products import Products
+from aetagger.cases.links.roles import NO_ROLE, ROLES, role_examples
+from aetagger.cases.links.step import event_pairs
+from aetagger.document import Document, Entity, Fact
+from aetagger.kernels import Longs
+from aetagger.text.column import Column
+
+# Links are trained on roles of which this share is wrong, as predicted ones will be.
+_ROLE_NOISE = 0.12
+
+
+class Gold:
+    """Labelled documents as one batch. Their entities must be in order."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        self.cases = cases = CaseBatch.of_labelled(documents)
+        self.entities = [entity for document in documents for entity in document.entities]
+        cases.assertions[:] = [entity.assertion for entity in self.entities]
+        self.products = cases.get(Products)
+        # What each mention names: its drug key, or else itself.
+        self.names: list[Any] = []
+        self.drugs: list[set[Any]] = [set() for _ in self.entities]
+        self.facts: list[tuple[int, Fact]] = []
+        for report, (document, origin) in enumerate(zip(documents, cases.bounds, strict=False)):
+            keys = document.meta.get("products") or [None] * len(document.entities)
+            self.names += [(report, key or index) for index, key in enumerate(keys)]
+            for link in document.relations:
+                self.drugs[origin + link.tail].add(self.names[origin + link.head])
+            self.facts += [(report, fact) for fact in document.facts]
+
+    def roles(self, unlabelled: int = NO_ROLE) -> Longs:
+        """Return each product's commonest role. Mentions that have none do not count."""
+        votes = np.zeros((len(self.products.leaders), len(ROLES)))
+        for owner, mention in zip(self.products.owners, self.products.mentions, strict=True):
+            if role := self.entities[mention].role:
+                votes[owner, ROLES.index(role)] += 1
+        return np.where(votes.any(axis=1), votes.argmax(axis=1), unlabelled)
+
+    def noisy_roles(self) -> Longs:
+        roles, chance = self.roles(), np.random.default_rng(0)
+        return np.where(chance.random(len(roles)) < _ROLE_NOISE, chance.permutation(roles), roles)
+
+    def tokens(self, facts: Sequence[tuple[int, Fact]]) -> Range:
+        """Return the tokens of each fact's evidence."""
+        batch = self.cases.batch
+        shifts = batch.text_starts[[report for report, _ in facts]]
+        starts, ends = np.array([(fact.start, fact.end) for _, fact in facts]).reshape(-1, 2).T
+        return batch.ends.searchsorted(shifts + starts, "right"), batch.starts.searchsorted(
+            shifts + ends
+        )
+
+
+def relabelled(
+    documents: Sequence[Document], swaps: Mapping[str, tuple[str, float]]
+) -> list[Document]:
+    """Give a share of each label's mentions another label, as a tagger that errs or differs would."""
+    chance = random.Random(0)
+
+    def swapped(entity: Entity) -> Entity:
+        label, share = swaps.get(entity.label, ("", 0))
+        return replace(entity, label=label) if chance.random() < share else entity
+
+    return [
+        replace(
+            one,
+            entities=(entities := [swapped(entity) for entity in one.entities]),
+            relations=[
+                link for link in one.relations if entities[link.tail] is one.entities[link.tail]
+            ],
+        )
+        for one in documents
+    ]
+
+
+def assertions(gold: Gold) -> Labelled:
+    masks = gold.cases.get(Context).masks
+    classes = [
+        ASSERTIONS.index(entity.assertion) if entity.assertion and mask else UNKNOWN
+        for entity, mask in zip(gold.entities, masks, strict=True)
+    ]
+    return Labelled(assertion_examples(gold.cases), np.array(classes))
+
+
+def roles(gold: Gold, unlabelled: int = NO_ROLE) -> Labelled:
+    return Labelled(role_examples(gold.cases), gold.roles(unlabelled), gold.products.owners)
+
+
+def attributes(gold: Gold) -> Labelled:
+    """Where an attribute has several right heads, the nearest mention of each drug counts."""
+    (tails, heads), examples = attribute_pairs(gold.cases)
+    classes = _linked(gold, tails, heads)
+    first = gold.cases.spans.first
+    seen = set()
+    for pair in np.argsort(abs(first[tails] - first[heads]), kind="stable").tolist():
+        if not gold.drugs[tails[pair]] or (
+            classes[pair] and (tails[pair], gold.names[heads[pair]]) in seen
+        ):
+            classes[pair] = UNKNOWN
+        seen.add((tails[pair], gold.names[heads[pair]]))
+    return Labelled(examples, classes)
+
+
+def events(gold: Gold) -> Labelled:
+    """The narratives link no general statement or relative's event, but its sentence may."""
+    (tails, heads), examples = event_pairs(gold.cases, gold.noisy_roles())
+    classes = _linked(gold, tails, heads)
+    classes[
+        gold.cases.get(Context).asserted("hypothetical", "other_person")[tails] & (classes == 0)
+    ] = UNKNOWN
+    return Labelled(examples, classes)
+
+
+def facts(gold: Gold) -> dict[str, Labelled]:
+    """A candidate states a fact if it lies in its evidence, or agrees with the patient's sex."""
+    candidates, examples = fact_examples(gold.cases)
+    batch = gold.cases.batch
+    stated: dict[tuple[str, int], Any] = {}
+    for (report, fact), first, stop in zip(gold.facts, *gold.tokens(gold.facts), strict=True):
+        name, value = ("seriousness", "death") if fact.value == "fatal" else (fact.type, fact.value)
+        places = [report] if name == "sex" else range(first, stop)
+        stated |= dict.fromkeys(((name, place) for place in places), value)
+    sets = {}
+    for name, rows in candidates.rows.items():
+        classes = np.full(len(examples), UNKNOWN)
+        for row in rows.tolist():
+            first, stop = candidates.first[row], candidates.stop[row]
+            if name == "sex":
+                classes[row] = stated.get((name, batch.document_ids[first])) == sex_of(
+                    candidates.groups[row]
+                )
+                continue
+            value = next((stated[name, t] for t in range(first, stop) if (name, t) in stated), None)
+            if name == "age":
+                classes[row] = value is not None and abs(value - candidates.values[row]) < 0.6
+            elif name == "lot":
+                classes[row] = value is not None
+            else:
+                classes[row] = 0 if value is None else 1 + VALUES[name].index(value)  # type: ignore[index]
+        sets[name] = Labelled(examples, classes)
+    return sets
+
+
+def fact_drugs(gold: Gold) -> Labelled:
+    return _ties(
+        gold,
+        ABOUT_DRUGS,
+        lambda *facts: drug_ties(gold.cases, *facts, gold.noisy_roles()),
+        gold.names,
+    )
+
+
+def fact_events(gold: Gold) -> Labelled:
+    names = [entity.text.lower() for entity in gold.entities]
+    return _ties(gold, ABOUT_EVENTS, lambda *facts: event_ties(gold.cases, *facts), names)
+
+
+def _ties(
+    gold: Gold, types: Sequence[str], pair: Callable[..., Any], names: Sequence[Any]
+) -> Labelled:
+    """Use the candidates that state a fact as its evidence, since prediction will."""
+    candidates = fact_examples(gold.cases)[0]
+    own = [(report, fact) for report, fact in gold.facts if fact.type in types]
+    about: dict[tuple[str, int], set[Any]] = {}
+    for (report, fact), first, stop in zip(own, *gold.tokens(own), strict=True):
+        rows = candidates.rows[fact.type]
+        for row in rows[(candidates.first[rows] < stop) & (candidates.stop[rows] > first)].tolist():
+            subjects = about.setdefault((fact.type, row), set())
+            if fact.entity is not None:
+                subjects.add(names[gold.cases.bounds[report] + fact.entity])
+    rows = np.array([row for _, row in about])
+    runs = candidates.first[rows], candidates.stop[rows]
+    (tails, heads), examples = pair(runs, Column.of([name for name, _ in about]))
+    wanted = list(about.values())
+    return Labelled(
+        examples, np.array([int(names[h] in wanted[t]) for t, h in zip(tails, heads, strict=True)])
+    )
+
+
+def _linked(gold: Gold, tails: Longs, heads: Longs) -> Longs:
+    pairs = zip(tails.tolist(), heads.tolist(), strict=True)
+    return np.array([gold.names[head] in gold.drugs[tail] for tail, head in pairs], np.int64)
