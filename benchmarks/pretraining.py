@@ -10,8 +10,8 @@ from itertools import islice
 from tempfile import TemporaryDirectory
 
 from aetagger.distilling.pretraining import pretrain
-from aetagger.formats.datasets.catalogue import raw_reports
 from aetagger.formats.views.result_tables import Table
+from resources.unlabelled import raw_reports
 
 REPORTS, STEPS, BATCH_SIZE, WINDOW = 3000, 40, 4, 128
 

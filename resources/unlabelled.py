@@ -8,9 +8,7 @@ from pathlib import Path
 from aetagger.document import Document
 from aetagger.formats.datasets.catalogue import data_folder, load_dataset
 from aetagger.formats.reading import read_reports
-from aetagger.text.batch import Batch
-
-BATCH_SIZE = 5000
+from aetagger.text.batch import batches_of
 
 
 def excluded_ids() -> set[str]:
@@ -47,17 +45,11 @@ def literature() -> list[str]:
     return [document.text for document in documents]
 
 
-def batches(texts: Sequence[str]) -> Iterator[Batch]:
-    """Tokenise a part at a time."""
-    for start in range(0, len(texts), BATCH_SIZE):
-        yield Batch(texts[start : start + BATCH_SIZE])
-
-
 def text_counts(texts: Sequence[str]) -> tuple[Counter[str], Counter[str]]:
     """Count the texts that hold each token: as written, and in lower case."""
     written: Counter[str] = Counter()
     lower: Counter[str] = Counter()
-    for batch in batches(texts):
+    for batch in batches_of(texts):
         for counts, column in ((written, batch.words), (lower, batch.lower)):
             tokens = column.values()
             for first, stop in pairwise(batch.document_bounds.tolist()):

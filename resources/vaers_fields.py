@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from aetagger import Document, read_reports
 from aetagger.formats.datasets.catalogue import data_folder
+from resources.unlabelled import excluded_ids
 
 RECENT = "recent"
 _COLUMNS = (
@@ -24,8 +24,7 @@ def vaers_reports(source: str, split: str) -> list[Document]:
     else:
         columns = (*_COLUMNS, "ALLERGIES") if int(source) > 2016 else _COLUMNS
         reports = read_reports(folder / f"vaers/{source}VAERSData.zip", keep_columns=columns)
-    lines = Path(folder / "exclude.tsv").read_text("utf-8").splitlines()
-    excluded = {line.partition("\t")[0] for line in lines}
+    excluded = excluded_ids()
     return [
         one
         for one in reports

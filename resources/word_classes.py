@@ -12,7 +12,8 @@ from sklearn.utils.extmath import randomized_svd
 from aetagger.kernels import Floats
 from aetagger.resources.arrays import pack_lines, write_arrays
 from aetagger.resources.word_classes import CLASS_COUNTS, VECTOR_SCALE, WORD_CLASSES_FILE
-from resources.unlabelled import batches, literature, narratives, text_counts
+from aetagger.text.batch import batches_of
+from resources.unlabelled import literature, narratives, text_counts
 
 # A rarer token could be somebody's name, or a date or number that points to one report.
 FEWEST_REPORTS = 3
@@ -41,7 +42,7 @@ def count_neighbours(texts: Sequence[str], words: Sequence[str]) -> sparse.csr_a
     numbers = {word: number for number, word in enumerate(words)}
     shape = (len(words), len(DISTANCES) * CONTEXT_WORDS)
     counts = sparse.csr_array(shape, dtype=np.float32)
-    for batch in batches(texts):
+    for batch in batches_of(texts):
         tokens = batch.lower.lookup(numbers, -1)
         for side, distance in enumerate(DISTANCES):
             neighbours = np.roll(tokens, -distance)

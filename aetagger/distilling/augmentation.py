@@ -3,7 +3,7 @@
 import random
 import string
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from aetagger.document import Document, Entity
 from aetagger.labels import DRUGS, USUAL_SCHEME
@@ -16,21 +16,43 @@ _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _UPPER_SHARE, _LOWER_SHARE = 0.12, 0.04
 _RENAMED_SHARE, _SWAPPED_SHARE = 0.15, 0.3
 _SHORTEST_NAME = 6
+_SHORT_SENTENCE = 16  # tokens
 
 
 def copies(documents: Sequence[Document], count: int, seed: int = 0) -> list[Document]:
     """Return the documents `count` times. After the first, some mentions change places."""
-    chance = random.Random(seed)
+    generator = random.Random(seed)
     originals = _flattened(documents)
     by_label = defaultdict(list)
     for entity in (entity for document in originals for entity in document.entities):
         by_label[entity.label].append(entity.text)
 
     def swap(entity: Entity) -> str:
-        is_swapped = "|" not in entity.label and chance.random() < _SWAPPED_SHARE
-        return chance.choice(by_label[entity.label]) if is_swapped else entity.text
+        is_swapped = "|" not in entity.label and generator.random() < _SWAPPED_SHARE
+        return generator.choice(by_label[entity.label]) if is_swapped else entity.text
 
     return originals + [_rewritten(one, swap) for _ in range(count - 1) for one in originals]
+
+
+def planted(
+    documents: Sequence[Document], label: str, mentions: Sequence[str], seed: int = 0
+) -> list[Document]:
+    """Return a short sentence for each mention, where it stands in for one with the same label."""
+    generator = random.Random(seed)
+    hosts = [
+        (sentence, entity)
+        for sentence in _short_sentences(documents)
+        for entity in sentence.entities
+        if entity.label == label
+    ]
+
+    def plant(mention: str) -> Document:
+        sentence, host = generator.choice(hosts)
+        if host.start == 0:
+            mention = mention[0].upper() + mention[1:]
+        return _rewritten(sentence, lambda entity: mention if entity is host else entity.text)
+
+    return list(map(plant, mentions))
 
 
 def varied(documents: Sequence[Document], seed: int) -> list[Document]:
@@ -38,21 +60,21 @@ def varied(documents: Sequence[Document], seed: int) -> list[Document]:
 
     Entities must be in order and must not overlap.
     """
-    chance = random.Random(seed)
+    generator = random.Random(seed)
     names = sorted({e.text.lower() for d in documents for e in d.entities if _is_drug_name(e)})
 
     def rename(entity: Entity) -> str:
-        if not _is_drug_name(entity) or chance.random() >= _RENAMED_SHARE:
+        if not _is_drug_name(entity) or generator.random() >= _RENAMED_SHARE:
             return entity.text
         # Two real names, spliced, look like a drug and are in no word list.
-        name = chance.choice(names)[: chance.randint(3, 5)] + chance.choice(names)[-4:]
+        name = generator.choice(names)[: generator.randint(3, 5)] + generator.choice(names)[-4:]
         if entity.text.isupper():
             return name.upper()
         return name.title() if entity.text[0].isupper() else name
 
     results = []
     for document in documents:
-        document, draw = _rewritten(document, rename), chance.random()
+        document, draw = _rewritten(document, rename), generator.random()
         if draw < _UPPER_SHARE + _LOWER_SHARE:
             document = _translated(document, _UPPER if draw < _UPPER_SHARE else _LOWER)
         results.append(document)
@@ -87,6 +109,21 @@ def _flattened(documents: Sequence[Document]) -> list[Document]:
         Document(one.text, entities[own], annotated_labels=one.annotated_labels)
         for one, own in zip(documents, document_slices(batch, spans.first), strict=True)
     ]
+
+
+def _short_sentences(documents: Sequence[Document]) -> Iterator[Document]:
+    batch = Batch([document.text for document in documents])
+    first, stop = batch.sentence_bounds[:-1], batch.sentence_bounds[1:]
+    is_short = stop - first <= _SHORT_SENTENCE
+    starts, ends = batch.offsets(first[is_short], stop[is_short])
+    owners = batch.document_ids[first[is_short]]
+    for owner, start, end in zip(owners.tolist(), starts.tolist(), ends.tolist(), strict=True):
+        entities = [
+            Entity(entity.start - start, entity.end - start, entity.label)
+            for entity in documents[owner].entities
+            if start <= entity.start and entity.end <= end
+        ]
+        yield Document(documents[owner].text[start:end], entities)
 
 
 def _rewritten(document: Document, mention_for: Callable[[Entity], str]) -> Document:

@@ -1,16 +1,15 @@
 """Picks the unlabelled sentences that a student will learn most from."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from aetagger.evaluation.overlap import OverlapIndex
-from aetagger.text.batch import Batch
+from aetagger.text.batch import batches_of
 
 # Shorter runs of words recur by chance in formulaic reports.
 OVERLAP_RUN = 12
-_TEXTS_PER_BATCH = 5_000
 _SHORTEST, _LONGEST = 2, 120  # tokens
 # Added to a length before averaging over it, so that a few lucky words do not rank a text first.
 _SHRINKAGE = 10
@@ -34,7 +33,7 @@ def pick_sentences(
     texts = without_overlaps(list(dict.fromkeys(texts)), evaluation)
     wanted, usual = _word_shares(like), _word_shares(texts)
     ranked: dict[str, tuple[float, str]] = {}
-    for batch in _batches(texts):
+    for batch in batches_of(texts):
         ratios = np.array([wanted.get(word, 0) / usual[word] for word in batch.lower.keys])
         sums = np.append(0, np.log(0.5 + 0.5 * ratios)[batch.lower.ids].cumsum())
         own, report = (
@@ -55,15 +54,10 @@ def pick_sentences(
 
 def _word_shares(texts: Sequence[str]) -> dict[str, float]:
     counts: Counter[str] = Counter()
-    for batch in _batches(texts):
+    for batch in batches_of(texts):
         for word, count in zip(
             batch.lower.keys, np.bincount(batch.lower.ids).tolist(), strict=True
         ):
             counts[word] += count
     total = counts.total()
     return {word: count / total for word, count in counts.items()}
-
-
-def _batches(texts: Sequence[str]) -> Iterator[Batch]:
-    for start in range(0, len(texts), _TEXTS_PER_BATCH):
-        yield Batch(texts[start : start + _TEXTS_PER_BATCH])

@@ -1,6 +1,6 @@
 """Several texts, tokenised together into flat arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, TypeVar, cast
@@ -104,6 +104,12 @@ class Batch:
         """Return the offsets of each run of tokens within its own text."""
         shift = self.text_starts[self.document_ids[first]]
         return self.starts[first] - shift, self.ends[stop - 1] - shift
+
+
+def batches_of(texts: Sequence[str], size: int = 5_000) -> Iterator[Batch]:
+    """Tokenise `size` texts at a time, which bounds the memory that a large corpus needs."""
+    for start in range(0, len(texts), size):
+        yield Batch(texts[start : start + size])
 
 
 def _owners(bounds: Ints) -> Ints:

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from aetagger.document import Document, Entity
-from aetagger.kernels import Flags, Floats, Ints, Longs
+from aetagger.kernels import Flags, Floats, Ints, Longs, kernel
 from aetagger.labels import LabelScheme, Meaning
 from aetagger.text.batch import Batch
 
@@ -40,18 +40,28 @@ class Spans:
 
     def without_overlaps(self, preference: Ints | Longs) -> "Spans":
         """Keep each span, in the order of `preference`, that overlaps none kept; sort by place."""
-        taken = np.zeros(self.stop.max(initial=0), np.bool_)
-        kept = []
-        for index in preference:
-            tokens = taken[self.first[index] : self.stop[index]]
-            if len(tokens) and not tokens.any():
-                tokens[:] = True
-                kept.append(index)
-        return self.select(np.array(sorted(kept, key=self.first.__getitem__), np.int32))
+        return self.select(non_overlapping(self.first, self.stop, preference))
 
     def flattened(self) -> "Spans":
         """Remove overlaps as training needs: the shorter span wins."""
         return self.without_overlaps(np.argsort(self.stop - self.first, kind="stable"))
+
+
+def non_overlapping(first: Ints, stop: Ints, preference: Ints | Longs) -> Ints:
+    """Return, in order of place, the indexes of the runs that overlap no run preferred to them."""
+    kept = _claim_tokens(first, stop, preference.astype(np.int32)).nonzero()[0].astype(np.int32)
+    return kept[first[kept].argsort()]
+
+
+@kernel
+def _claim_tokens(first: Ints, stop: Ints, preference: Ints) -> Flags:
+    kept = np.zeros(len(first), np.bool_)
+    taken = np.zeros(stop.max() if len(stop) else 0, np.bool_)
+    for index in preference:
+        tokens = taken[first[index] : stop[index]]
+        if len(tokens) and not tokens.any():
+            tokens[:] = kept[index] = True
+    return kept
 
 
 def labels_of(documents: Iterable[Document]) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError
-from aetagger.formats.datasets.catalogue import raw_reports
 from resources.model_labelled.markup import parse_markup, read_narratives
+from resources.unlabelled import raw_reports
 from resources.vaers_fields import RECENT, vaers_reports
 
 FOLDER = Path(__file__).parent

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.formats.datasets import fda, tac
 from aetagger.formats.inputs import read_paths
-from aetagger.formats.io.source import Options, SkippedCounts, read_text
+from aetagger.formats.io.source import Options, SkippedCounts
 
 SPLITS = ("train", "validation", "test")
 # For corpora with no official split: the ID's number modulo 5. Remainder 0 is held in reserve.
@@ -205,20 +205,6 @@ def find_dataset(path: Path) -> tuple[str, Path, str | None] | None:
         if path in files:
             return name, folder, None if name == "vaers_fda" else SPLITS[files.index(path)]
     return None
-
-
-def raw_reports() -> Iterator[Document]:
-    """Yield the unlabelled VAERS reports under `reports/` that training may use, each once.
-
-    `reports/exclude.tsv` lists those that overlap validation or test data.
-    """
-    folder = data_folder() / "reports"
-    seen = {line.partition("\t")[0] for line in read_text(folder / "exclude.tsv").splitlines()}
-    paths = [*sorted(folder.glob("vaers/*.zip")), *sorted(folder.glob("covid/*.csv"))]
-    for document in read_paths(paths, Options()):
-        if document.id not in seen:
-            seen.add(document.id)
-            yield document
 
 
 def _in_split(id: str, split: str) -> bool:
