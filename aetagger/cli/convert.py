@@ -6,9 +6,16 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting, to_option
+from aetagger.cli.file_options import (
+    RunReport,
+    map_option,
+    reading_options,
+    refuse_overwriting,
+    to_option,
+)
 from aetagger.document import Document
 from aetagger.errors import InputError
+from aetagger.formats.corpora.label_map import LabelMap, map_labels
 from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.formats.reading import read_corpus, read_reports, splits_of
 from aetagger.formats.writing import write_documents
@@ -19,8 +26,15 @@ from aetagger.formats.writing import write_documents
 @click.option("-o", "--output", default="-", metavar="PATH", help="A file, or a new folder.")
 @to_option
 @click.option("--split", type=click.Choice(SPLITS), help="The part to take, if there are splits.")
+@map_option
 def command(
-    *, inputs: Sequence[str], output: str, to: str | None, split: str | None, **reading: Any
+    *,
+    inputs: Sequence[str],
+    output: str,
+    to: str | None,
+    split: str | None,
+    label_map: LabelMap,
+    **reading: Any,
 ) -> None:
     """Move a labelled corpus between formats, and count what the new one cannot hold.
 
@@ -38,6 +52,8 @@ def command(
         raise InputError(f"the corpus has splits; choose with --split {'|'.join(splits)}")
     else:
         documents = read_reports(inputs, **reading, **handling)
+    if label_map:
+        documents = map_labels(documents, label_map, account.losses)
     refuse_overwriting(inputs, output)
     account.losses.update(write_documents(account.watch(documents), output, format=to))
     account.close()

@@ -13,6 +13,7 @@ import click
 
 from aetagger.document import Document
 from aetagger.errors import InputError
+from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.detection import READERS
 from aetagger.formats.inputs import files_of
 from aetagger.formats.io.source import STDIN, SkippedCounts
@@ -28,6 +29,27 @@ to_option = click.option(
     "--to",
     type=click.Choice(list(WRITERS)),
     help="The output's format, if its suffix is not enough.",
+)
+
+
+def _label_map(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> LabelMap:
+    label_map: dict[str, str] = {}
+    for pair in pairs:
+        old, equals, new = map(str.strip, pair.partition("="))
+        if not (old and equals) or "=" in new:
+            raise click.BadParameter(f"expected one OLD=NEW, or OLD= to drop a label, not {pair!r}")
+        if label_map.setdefault(old, new) != new:
+            raise click.BadParameter(f"{old!r} is given two new names")
+    return label_map
+
+
+map_option = click.option(
+    "--map",
+    "label_map",
+    metavar="OLD=NEW",
+    multiple=True,
+    callback=_label_map,
+    help="Rename a label of the corpus; may be repeated. OLD= drops the label.",
 )
 
 

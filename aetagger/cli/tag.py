@@ -5,7 +5,6 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -54,7 +53,7 @@ def command(
         terminal.show(pipeline.stream(reports, jobs))
     elif output_format(output, format=to) == "jsonl":
         # Workers return finished lines: unpickling their entities would keep one core busy.
-        with new_file(Path(output)) as file:
+        with new_file(output) as file:
             for lines in map_batches(partial(_tagged_lines, pipeline), in_batches(reports), jobs):
                 file.write(lines)
     else:

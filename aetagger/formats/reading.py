@@ -8,7 +8,8 @@ from pathlib import Path
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.files import PathLike
+from aetagger.files import PathLike, as_path
+from aetagger.formats.corpora.label_map import LabelMap, map_labels
 from aetagger.formats.datasets.catalogue import DATASETS, fetched_folder, find_dataset, load_dataset
 from aetagger.formats.inputs import read_paths
 from aetagger.formats.io.source import Options, SkippedCounts, plain_name
@@ -49,7 +50,7 @@ def read_reports(
         on_error=on_error,
         losses=Counter() if losses is None else losses,
     )
-    return read_paths([Path(path).expanduser() for path in paths], options)
+    return read_paths(list(map(as_path, paths)), options)
 
 
 def read_corpus(
@@ -58,6 +59,7 @@ def read_corpus(
     split: str | None = None,
     default_split: str = "train",
     format: str | None = None,
+    label_map: LabelMap | None = None,
     on_error: Callable[[InputError], None] | None = None,
     losses: SkippedCounts | None = None,
 ) -> list[Document]:
@@ -69,19 +71,21 @@ def read_corpus(
         format, on_error, losses: as for `read_reports`.
     """
     location = _locate(path)
+    losses = Counter() if losses is None else losses
     if dataset := find_dataset(location):
         name, folder, own_split = dataset
-        return load_dataset(name, split or own_split or default_split, folder=folder, losses=losses)
-    parts = _split_paths(location)
-    if (split or parts) and (split or default_split) not in parts:
-        held = f"only {', '.join(parts)}" if parts else "no splits"
-        raise InputError(f"{path} has no {split or default_split} split: it has {held}")
-    losses = Counter() if losses is None else losses
-    options = Options(format=format, labelled=True, on_error=on_error, losses=losses)
-    documents = list(read_paths(parts.get(split or default_split, [location]), options))
+        split = split or own_split or default_split
+        documents = load_dataset(name, split, folder=folder, losses=losses)
+    else:
+        parts = _split_paths(location)
+        if (split or parts) and (split or default_split) not in parts:
+            held = f"only {', '.join(parts)}" if parts else "no splits"
+            raise InputError(f"{path} has no {split or default_split} split: it has {held}")
+        options = Options(format=format, labelled=True, on_error=on_error, losses=losses)
+        documents = list(read_paths(parts.get(split or default_split, [location]), options))
     if not documents:
         raise InputError(f"{path} holds no labelled documents")
-    return documents
+    return list(map_labels(documents, label_map, losses)) if label_map else documents
 
 
 def splits_of(path: PathLike) -> tuple[str, ...]:
@@ -93,7 +97,7 @@ def splits_of(path: PathLike) -> tuple[str, ...]:
 
 
 def _locate(path: PathLike) -> Path:
-    location, name = Path(path).expanduser(), str(path).replace("-", "_")
+    location, name = as_path(path), str(path).replace("-", "_")
     return fetched_folder(name) if name in DATASETS and not location.exists() else location
 
 

@@ -2,8 +2,6 @@
 
 import gzip
 import os
-import secrets
-import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.files import PathLike, check_writable, replacing
+from aetagger.files import PathLike, as_path, check_writable, format_by_suffix, replacing
 from aetagger.formats.corpora import brat, clamp, conll, doccano, knowtator, label_studio, pubtator
 from aetagger.formats.io.source import SkippedCounts, plain_name
 from aetagger.formats.reports import jsonl
@@ -24,10 +22,13 @@ from aetagger.formats.tables import entity_rows, parquet, xlsx
 _EXTRAS: dict[str, Callable[[Document], int]] = {
     "scores": lambda document: sum(entity.score is not None for entity in document.entities),
     "assertions": lambda document: sum(bool(entity.assertion) for entity in document.entities),
+    "roles": lambda document: sum(bool(entity.role) for entity in document.entities),
     "concepts": lambda document: sum(bool(entity.concept) for entity in document.entities),
     "relations": lambda document: len(document.relations),
     "times": lambda document: len(document.times),
-    "reports' metadata": lambda document: bool(document.meta),
+    "facts": lambda document: len(document.facts),
+    "terms": lambda document: len(document.terms),
+    "reports' metadata": lambda document: bool(document.meta.keys() - {"no_id"}),
     "groups": lambda document: bool(document.group),
     "lists of annotated labels": lambda document: document.annotated_labels is not None,
 }
@@ -35,9 +36,14 @@ _EXTRAS: dict[str, Callable[[Document], int]] = {
 
 class _Writer(NamedTuple):
     write: Callable[[Iterable[Document], Any, SkippedCounts], None]
+    # The suffixes that its file may have. A format with none is a folder.
+    suffixes: tuple[str, ...] = ()
     # The extras that a corpus format holds. None: it holds all, or is a view and not a corpus.
     holds: tuple[str, ...] | None = None
-    is_folder: bool = False
+
+    @property
+    def is_folder(self) -> bool:
+        return not self.suffixes
 
 
 def _write_review(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) -> None:
@@ -47,60 +53,92 @@ def _write_review(documents: Iterable[Document], file: BinaryIO, losses: Skipped
 
 
 WRITERS = {
-    "jsonl": _Writer(jsonl.write),
-    "json": _Writer(jsonl.write_array),
-    "csv": _Writer(entity_rows.write_csv),
-    "tsv": _Writer(partial(entity_rows.write_csv, separator="\t")),
-    "xlsx": _Writer(xlsx.write),
-    "parquet": _Writer(parquet.write),
-    "html": _Writer(_write_review),
-    "brat": _Writer(brat.write, ("assertions", "concepts", "relations"), is_folder=True),
-    "conll": _Writer(conll.write, ()),
-    "pubtator": _Writer(pubtator.write, ("concepts",)),
-    "knowtator": _Writer(knowtator.write, ("relations",), is_folder=True),
-    "clamp": _Writer(clamp.write, ("assertions", "relations"), is_folder=True),
-    "label-studio": _Writer(label_studio.write, ("relations",)),
-    "doccano": _Writer(doccano.write, ("relations",)),
+    "jsonl": _Writer(jsonl.write, (".jsonl", ".ndjson")),
+    "json": _Writer(jsonl.write_array, (".json",)),
+    "csv": _Writer(entity_rows.write_csv, (".csv",)),
+    "tsv": _Writer(partial(entity_rows.write_csv, separator="\t"), (".tsv", ".tab")),
+    "xlsx": _Writer(xlsx.write, (".xlsx",)),
+    "parquet": _Writer(parquet.write, (".parquet",)),
+    "html": _Writer(_write_review, (".html", ".htm")),
+    "brat": _Writer(brat.write, holds=("assertions", "concepts", "relations")),
+    "conll": _Writer(conll.write, (".conll", ".bio", ".iob", ".iob2"), ()),
+    "pubtator": _Writer(pubtator.write, (".pubtator",), ("concepts",)),
+    "knowtator": _Writer(knowtator.write, holds=("relations",)),
+    "clamp": _Writer(clamp.write, holds=("assertions", "relations")),
+    "label-studio": _Writer(label_studio.write, (".json",), ("relations",)),
+    "doccano": _Writer(doccano.write, (".jsonl", ".ndjson"), ("relations",)),
 }
-_OTHER_SUFFIXES = {"": "jsonl", "ndjson": "jsonl", "htm": "html", "bio": "conll", "iob": "conll"}
+# These are plain text too, so they may be named .txt when they are asked for by name.
+_PLAIN_TEXT = ("jsonl", "csv", "tsv", "conll", "pubtator")
 
 
 def write_documents(
     documents: Iterable[Document], path: PathLike, *, format: str | None = None
 ) -> SkippedCounts:
-    """Stream documents to a file or a new folder, and return counts of what it could not hold.
+    """Stream documents to a file or a new folder. Nothing appears there until all is written.
 
-    The format follows the suffix, which may end in `.gz`. A folder means brat, and `-` means
-    standard output. Nothing appears at `path` until all is written.
+    Parameters
+    ----------
+    documents : iterable of Document
+        The reports, with or without entities.
+    path : str or path
+        A file, whose name may end in ``.gz``; a new or empty folder; or ``-`` for standard output.
+    format : str, optional
+        One of ``jsonl``, ``json``, ``csv``, ``tsv``, ``xlsx``, ``parquet``, ``html``, ``brat``,
+        ``conll``, ``pubtator``, ``knowtator``, ``clamp``, ``label-studio`` and ``doccano``. By
+        default the suffix chooses: no suffix means JSON Lines, and a folder means brat.
+
+    Returns
+    -------
+    losses : collections.Counter
+        What the format could not hold, by description.
+
+    Raises
+    ------
+    InputError
+        If the suffix is unknown or says another format, the path cannot be written, or a span
+        does not fit its text.
+    MissingDependencyError
+        For Parquet without the ``parquet`` extra.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from aetagger import Document, Entity, write_documents
+    >>> report = Document("Rash after aspirin.", [Entity(0, 4, "AE", score=0.9)], id="1")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_documents([report], f"{folder}/reports.pubtator")
+    Counter({'scores': 1})
     """
     writer = WRITERS[output_format(path, format=format)]
     losses: SkippedCounts = Counter()
     if writer.holds is not None:
         documents = _counted(documents, writer.holds, losses)
-    with (_new_folder if writer.is_folder else new_file)(Path(path)) as target:
+    with replacing(path, folder=True) if writer.is_folder else new_file(path) as target:
         writer.write(documents, target, losses)
     return +losses
 
 
 def output_format(path: PathLike, *, format: str | None = None) -> str:
     """Return the format to write, or refuse the path before any document is made."""
-    target = Path(path)
-    if format is None:
-        suffix = plain_name(target).suffix.lower().removeprefix(".")
-        is_folder = target.is_dir() or str(path).endswith(("/", os.sep))
-        format = "brat" if is_folder else _OTHER_SUFFIXES.get(suffix, suffix)
-    if format not in WRITERS:
-        raise InputError(
-            f"cannot write {path} as {format!r}; change the suffix, or use --to with one of "
-            f"{', '.join(WRITERS)}"
-        )
+    target = as_path(path)
+    suffixes = {name: writer.suffixes for name, writer in WRITERS.items()}
+    if format in _PLAIN_TEXT:
+        suffixes[format] += (".txt",)
+    if target.is_dir() or str(path).endswith(("/", os.sep)):
+        format = format_by_suffix("folder", suffixes, format or "brat")
+        if not WRITERS[format].is_folder:
+            raise InputError(f"cannot write {path} as {format}: it is a folder")
+    else:
+        is_folder = format in WRITERS and WRITERS[format].is_folder
+        format = format_by_suffix(target if is_folder else plain_name(target), suffixes, format)
     if WRITERS[format].is_folder:
         if str(path) == "-":
             raise InputError(f"{format} is a folder of files; name a new folder with -o")
         # Such a folder may hold hours of corrections.
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError(f"cannot write {format} to {path}: name a new or empty folder")
-    if not (WRITERS[format].is_folder and target.is_dir()):
+    if not target.is_dir():
         check_writable(target)
     return format
 
@@ -117,27 +155,13 @@ def _counted(
 
 
 @contextmanager
-def new_file(path: Path) -> Iterator[Any]:
+def new_file(path: PathLike) -> Iterator[Any]:
     """Open a draft of `path` for bytes, gzipped if its name says so. `-` is standard output."""
     with ExitStack() as stack:
         file: Any = sys.stdout.buffer
         if str(path) != "-":
             file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
-        if path.suffix.lower() == ".gz":
+        if Path(path).suffix.lower() == ".gz":
             file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
         yield file
         file.flush()
-
-
-@contextmanager
-def _new_folder(path: Path) -> Iterator[Path]:
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
-    draft.mkdir(mode=target.stat().st_mode if target.exists() else 0o777)
-    try:
-        yield draft
-        if target.exists():
-            target.rmdir()
-        draft.rename(target)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

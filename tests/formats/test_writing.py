@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aetagger.document import Concept, Document, Entity, Relation, Time
+from aetagger.document import Concept, Document, Entity, Fact, Relation, Term, Time
 from aetagger.errors import InputError
 from aetagger.formats.reading import read_corpus
 from aetagger.formats.tables import xlsx
@@ -22,7 +22,9 @@ FULL = Document(
     "😷 No chest\r\npain on aspirin 81 mg today.",
     [
         Entity(5, 16, "AE", score=0.9, assertion="negated", cue="No", time=0, onset_days=-2),
-        Entity(20, 27, "Medication", score=0.8, assertion="present", concept=ASPIRIN),
+        Entity(
+            20, 27, "Medication", score=0.8, assertion="present", concept=ASPIRIN, role="suspect"
+        ),
         Entity(28, 33, "Dosage", score=0.7),
     ],
     id="0000001",
@@ -31,6 +33,8 @@ FULL = Document(
     annotated_labels=[],
     times=[Time(34, 39, "today", "relative")],
     relations=[Relation("dosage", 1, 2)],
+    facts=[Fact("age", 54.0, 0, 1), Fact("sex", "male", 0, 1), Fact("lot", "A1", 0, 1, entity=1)],
+    terms=[Term("Chest discomfort", 0.9, 5, 16)],
 )
 EMPTY = Document("", id="2", meta={"no_narrative": True})
 STANDOFF = ["brat", "knowtator", "clamp", "label-studio", "doccano"]
@@ -90,6 +94,7 @@ def test_relations_survive_and_the_rest_is_counted(format):
     (full, empty), losses = round_trip([FULL, EMPTY], format)
     assert (spans(full), full.relations, empty.text) == (spans(FULL), FULL.relations, "")
     assert (losses["scores"], losses["times"], losses["relations"]) == (3, 1, 0)
+    assert (losses["roles"], losses["facts"], losses["terms"]) == (1, 3, 1)
     assert losses["assertions"] == 2 - sum(bool(entity.assertion) for entity in full.entities)
 
 
@@ -142,6 +147,8 @@ def test_one_row_per_entity(name, tmp_path, monkeypatch):
         "aspirin",
         "mine",
     )
+    assert (aspirin["role"], aspirin["facts"], pain["facts"] or "") == ("suspect", "lot=A1", "")
+    assert (pain["report_facts"], pain["report_terms"]) == ("age=54 | sex=male", "Chest discomfort")
     assert (empty["id"], bool(empty["label"]), bool(empty["no_narrative"])) == ("2", False, True)
 
 
@@ -190,6 +197,28 @@ def test_a_folder_of_corrections_is_never_overwritten(tmp_path, write):
 def test_a_bad_path_is_refused(name, tmp_path):
     with pytest.raises(InputError, match="cannot write"):
         write_documents([FULL], tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [
+        ("a.xlsx", "csv"),
+        ("a.csv", "tsv"),
+        ("a.json.gz", "jsonl"),
+        ("a.txt", "xlsx"),
+        ("a.csv", "brat"),
+    ],
+)
+def test_a_format_that_contradicts_the_suffix_is_refused(name, format, tmp_path):
+    with pytest.raises(InputError, match="does not fit"):
+        write_documents([FULL], tmp_path / name, format=format)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.out", "a"])
+def test_a_suffix_that_leaves_the_format_open_takes_the_one_asked_for(name, tmp_path):
+    write_documents([FULL], tmp_path / name, format="conll")
+    assert (tmp_path / name).read_text("utf-8").startswith("-DOCSTART-")
 
 
 def test_numpy_numbers_are_written_as_numbers(tmp_path):

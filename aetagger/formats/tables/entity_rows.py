@@ -31,8 +31,13 @@ _FIELDS: dict[str, type] = {
     "drug": str,
     "follow_up": int,
     "no_narrative": bool,
+    "role": str,
+    "facts": str,
+    "report_facts": str,
+    "report_terms": str,
 }
-_ENTITY_FIELD_COUNT = len(_FIELDS) - 3
+_CONCEPT_FIELDS = ("id", "name", "vocabulary", "preferred_term", "organ_class")
+_NO_ENTITY = [None] * (list(_FIELDS).index("follow_up") - 1)
 
 
 def tabulate(
@@ -73,24 +78,30 @@ def _rows(document: Document, carried: list[str], losses: SkippedCounts) -> Iter
     meta, values = document.meta, document.meta.get("columns", {})
     if extra := values.keys() - carried:
         losses["carried columns that the first report lacks"] += len(extra)
-    report: list[Cell] = [meta.get("follow_up"), meta.get("no_narrative")]
-    report += [cell_text(values.get(name)) for name in carried]
-    for cells in _entity_cells(document) or [[None] * _ENTITY_FIELD_COUNT]:
+    drugs, facts = defaultdict(list), defaultdict(list)
+    for relation in document.relations:
+        drugs[relation.tail].append(document.entities[relation.head].text)
+    for fact in document.facts:
+        facts[fact.entity].append(f"{fact.type}={cell_text(fact.value)}")
+    status = [meta.get("follow_up"), meta.get("no_narrative")]
+    report = [
+        _listed(dict.fromkeys(facts[None])),
+        _listed(term.name for term in document.terms),
+        *(cell_text(values.get(name)) for name in carried),
+    ]
+    rows: list[list[Cell]] = [
+        [
+            *(entity.start, entity.end, entity.label, entity.text, entity.score, entity.assertion),
+            *(getattr(entity.concept, name, None) for name in _CONCEPT_FIELDS),
+            *(entity.onset_days, _listed(drugs[index]), *status),
+            *(entity.role, _listed(dict.fromkeys(facts[index]))),
+        ]
+        for index, entity in enumerate(document.entities)
+    ]
+    for cells in rows or [[*_NO_ENTITY, *status, None, None]]:
         row = [document.id, *cells, *report]
         yield [printable(cell, losses) if isinstance(cell, str) else cell for cell in row]
 
 
-def _entity_cells(document: Document) -> list[list[Cell]]:
-    drugs = defaultdict(list)
-    for relation in document.relations:
-        drugs[relation.tail].append(document.entities[relation.head].text)
-    concept_fields = ("id", "name", "vocabulary", "preferred_term", "organ_class")
-    return [
-        [
-            *(entity.start, entity.end, entity.label, entity.text, entity.score, entity.assertion),
-            *(getattr(entity.concept, name, None) for name in concept_fields),
-            entity.onset_days,
-            " | ".join(drugs[index]) or None,
-        ]
-        for index, entity in enumerate(document.entities)
-    ]
+def _listed(items: Iterable[str]) -> str | None:
+    return " | ".join(items) or None
