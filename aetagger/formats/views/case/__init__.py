@@ -1,0 +1,1 @@
+"""A tagged report reduced to its case, which the listing, the summary and the review page share."""

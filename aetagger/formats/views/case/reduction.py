@@ -1,0 +1,190 @@
+"""Reduces a tagged report to its case."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Any, get_args
+
+from aetagger.cases.coding.coder import Coder
+from aetagger.document import Assertion, Document, Entity, Fact
+from aetagger.formats.tables.columns import cell_text
+from aetagger.formats.views.case.fields import ReportFields
+from aetagger.formats.views.case.products import find_products
+from aetagger.formats.views.case.records import (
+    OUTCOMES,
+    SERIOUSNESS_CRITERIA,
+    Answers,
+    Case,
+    CaseDrug,
+    CaseEvent,
+    name_and_code,
+)
+from aetagger.labels import DRUGS, LabelScheme
+
+ASSERTIONS: tuple[Assertion, ...] = get_args(Assertion)
+# An event whose mentions differ takes the first of these.
+ASSERTION_RANKS = {
+    assertion: rank
+    for rank, assertion in enumerate(
+        ("present", "possible", "historical", "other_person", "hypothetical", "negated")
+    )
+}
+_HAPPENED = ("present", "possible")
+_DRUG_FACTS = ("action", "dechallenge", "rechallenge", "lot")
+
+
+def case_of(
+    document: Document, *, assertions: Collection[str] = ASSERTIONS, coder: Coder | None = None
+) -> Case:
+    """Return a report's case, with the events that have a mention with one of `assertions`.
+
+    `coder` codes the report's own fields. A death is always among the present events.
+
+    >>> from aetagger import Entity, Relation
+    >>> mentions = [Entity(0, 5, "Drug", role="suspect"), Entity(6, 10, "Dose")]
+    >>> report = Document("Zorva 5 mg", mentions, relations=[Relation("dosage", 0, 1)])
+    >>> report.meta["outcome"] = "fatal"
+    >>> case = case_of(report)
+    >>> case.suspects[0].details, case.criteria, [event.name for event in case.events]
+    ([('dosage', '5 mg')], ['death'], ['Death'])
+    """
+    coder, fields, entities = (
+        coder or Coder.load(),
+        ReportFields.of(document.meta),
+        document.entities,
+    )
+    scheme = LabelScheme.of(document.meta)
+    meanings = list(map(scheme.meaning, [entity.label for entity in entities]))
+    drug_mentions = [index for index, meaning in enumerate(meanings) if meaning in DRUGS]
+    drugs, product_of = find_products(document, fields, drug_mentions, "event" in meanings, coder)
+    # Vaccines given at one visit cannot be told apart, so in VAERS each heads every event.
+    given_together = fields.lists_vaccines
+    blamed: dict[int, list[str]] = {}
+    for relation in document.relations:
+        if drug := product_of.get(relation.head):
+            if relation.type != "event":
+                _add_detail(drug, relation.type, entities[relation.tail].text)
+            elif drug.role == "suspect" and not given_together:
+                blamed.setdefault(relation.tail, []).append(drug.name)
+    events: dict[tuple[str, str], CaseEvent] = {}
+    for index, meaning in enumerate(meanings):
+        if meaning == "event" and (entities[index].assertion or "present") in assertions:
+            _add_mention(events, index, entities[index], blamed.get(index, []))
+
+    case = Case(
+        document.id,
+        Answers(fields.age),
+        Answers(fields.sex),
+        Answers(fields.seriousness),
+        Answers(fields.outcome),
+        Answers(fields.lots),
+        drugs,
+        list(events.values()),
+        fields.serious
+        if fields.seriousness is None
+        else bool(fields.serious or fields.seriousness),
+        fields.lists_vaccines,
+        fields.coded_events,
+        fields.start_date,
+        fields.received_date,
+        fields.follow_up,
+        bool(document.text.strip()) and not fields.no_narrative,
+        {name: cell_text(value) for name, value in fields.columns.items()},
+    )
+    if document.facts:
+        _add_facts(case, document.facts, product_of)
+    _settle_death(case, events, _death(coder), "present" in assertions)
+    return case
+
+
+def _add_detail(drug: CaseDrug, type: str, words: str) -> None:
+    if (type, words) not in drug.details:
+        drug.details.append((type, words))
+
+
+def _add_mention(
+    events: dict[tuple[str, str], CaseEvent], index: int, entity: Entity, drugs: list[str]
+) -> None:
+    concept, assertion = entity.concept, entity.assertion or "present"
+    score = 1.0 if entity.score is None else entity.score
+    for part in concept.parts if concept and concept.parts else (concept,):
+        key = name_and_code(entity.text, part)
+        event = CaseEvent(
+            *key, assertion, entity.onset_days, score, entity.start, entity.end, drugs, [index]
+        )
+        events[key] = join_events(events[key], event) if key in events else event
+
+
+def join_events(one: CaseEvent, other: CaseEvent) -> CaseEvent:
+    """Return the surer of two accounts of an event, with the earlier onset and all drugs."""
+    mentions = one.mentions + other.mentions
+    ranks = ASSERTION_RANKS
+    if (ranks[other.assertion], -other.score) < (ranks[one.assertion], -one.score):
+        one, other = other, one
+    one.mentions = mentions
+    if other.assertion == one.assertion or other.assertion in _HAPPENED:
+        one.drugs = list(dict.fromkeys(one.drugs + other.drugs))
+        if one.onset_days is None or (
+            other.onset_days is not None and other.onset_days < one.onset_days
+        ):
+            one.onset_days = other.onset_days
+    return one
+
+
+def _add_facts(case: Case, facts: list[Fact], product_of: dict[int, CaseDrug]) -> None:
+    values: dict[str, list[Any]] = {}
+    for fact in facts:
+        values.setdefault(fact.type, []).append(fact.value)
+        if fact.type in _DRUG_FACTS and fact.entity in product_of:
+            _add_detail(product_of[fact.entity], fact.type, str(fact.value))
+    case.age.narrative, case.sex.narrative = (values.get(key, [None])[0] for key in ("age", "sex"))
+    if stated := values.get("seriousness"):
+        case.seriousness.narrative = [one for one in SERIOUSNESS_CRITERIA if one in stated]
+    if lots := values.get("lot"):
+        case.lots.narrative = list(dict.fromkeys(map(str, lots)))
+    if "outcome" in values:
+        case.outcome.narrative = _outcome([fact for fact in facts if fact.type == "outcome"])
+
+
+def _outcome(facts: list[Fact]) -> str | None:
+    """The worst of each event's last outcome. One for the whole report replaces those before it."""
+    latest: dict[int | None, str | float] = {}
+    for fact in sorted(facts, key=lambda fact: fact.start):
+        if fact.value == "fatal":
+            return "fatal"
+        if fact.entity is None and fact.value != "unknown":
+            latest.clear()
+        if fact.value != "unknown" or fact.entity not in latest:
+            latest[fact.entity] = fact.value
+    return next((outcome for outcome in OUTCOMES if outcome in latest.values()), None)
+
+
+def _settle_death(
+    case: Case, events: dict[tuple[str, str], CaseEvent], death: tuple[str, str], counted: bool
+) -> None:
+    """Make seriousness, outcome and events agree on a death that any one of them gives."""
+    mentioned = events.get(death)
+    seriousness, outcome = case.seriousness, case.outcome
+    if outcome.field == "fatal" or "death" in (seriousness.field or ()):
+        outcome.field, seriousness.field = "fatal", _with_death(seriousness.field)
+        case.serious_by_field = True
+    if (
+        outcome.narrative == "fatal"
+        or "death" in (seriousness.narrative or ())
+        or (mentioned and mentioned.assertion == "present")
+    ):
+        outcome.narrative, seriousness.narrative = "fatal", _with_death(seriousness.narrative)
+    if counted and case.fatal:
+        if mentioned is None:
+            case.events.append(CaseEvent(*death))
+        else:
+            mentioned.assertion, mentioned.drugs = "present", []
+
+
+def _with_death(criteria: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(["death", *(criteria or ())]))
+
+
+@lru_cache(maxsize=8)
+def _death(coder: Coder) -> tuple[str, str]:
+    [concept] = coder.code(["death"], ["AE"])
+    return name_and_code("death", concept) if concept else ("Death", "")
