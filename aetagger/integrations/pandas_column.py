@@ -31,13 +31,39 @@ def tag_column(
     start_dates: "pd.Series | None" = None,
     jobs: int = 1,
 ) -> "pd.DataFrame":
-    """Return a row for each entity, under its cell's index. A cell with no entity keeps a row.
+    """Tag a pandas column of narratives.
 
-    Args:
-        column: narratives. A missing cell is a report with no narrative.
-        model: a shipped model's name, a model file or a fitted tagger.
-        start_dates: a column of the same table, from which `onset_days` is counted.
-        jobs: how many processes to use.
+    Parameters
+    ----------
+    column : pandas.Series
+        The narratives. A missing cell is a report with no narrative.
+    model : str, path or tagger, default="faers"
+        A shipped model's name, a model file, or a fitted tagger with its options, such as
+        `min_score`, `lexicon` or `coder`.
+    start_dates : pandas.Series, optional
+        A column of the same table, from which `onset_days` is counted: dates or ISO 8601 text.
+    jobs : int, default=1
+        How many workers to use.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each entity, under its cell's index, with the columns of the CSV output. A cell
+        with no entity keeps one row.
+
+    Raises
+    ------
+    InputError
+        If `column` is not a Series of text, or a start date cannot be read.
+    MissingDependencyError
+        If pandas is not installed.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = tag_column(pd.Series(["She took lisinopril and developed a rash."]))
+    >>> table[["text", "label"]].to_numpy().tolist()
+    [['lisinopril', 'Medication'], ['rash', 'AE']]
     """
     pandas = require("pandas", extra="pandas")
     if not isinstance(column, pandas.Series):

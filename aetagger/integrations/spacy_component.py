@@ -10,11 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
+from msgspec import Struct
 from msgspec.structs import asdict
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from aetagger.document import Entity
+from aetagger.document import Document, Entity
 from aetagger.errors import InputError
 from aetagger.files import PathLike
 from aetagger.integrations.spacy_tokens import split_at
@@ -23,7 +24,8 @@ from aetagger.resources.loader import DEFAULT_MODEL
 if TYPE_CHECKING:
     from aetagger.pipeline import Pipeline
 
-EXTENSIONS = ("score", "assertion", "cue", "concept", "onset_days")
+SPAN_EXTENSIONS = ("score", "assertion", "cue", "role", "concept", "concept_score", "onset_days")
+DOC_EXTENSIONS = ("facts", "terms")
 _MODEL_FILE = "tagger.model"
 
 
@@ -51,7 +53,7 @@ class TaggerComponent:
         while batch := list(islice(docs, batch_size)):
             reports = self.pipeline.stream(doc.text for doc in batch)
             for doc, report in zip(batch, reports, strict=True):
-                yield self._annotate(doc, report.entities)
+                yield self._annotate(doc, report)
 
     def to_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(exist_ok=True)
@@ -82,10 +84,13 @@ class TaggerComponent:
             options["terminology"] = read_terminology(options["terminology"])
         return Pipeline.load(model, **options)
 
-    def _annotate(self, doc: Doc, entities: list[Entity]) -> Doc:
+    def _annotate(self, doc: Doc, report: Document) -> Doc:
+        entities = report.entities
         doc = split_at(doc, [edge for entity in entities for edge in (entity.start, entity.end)])
         spans = [_to_span(doc, entity) for entity in entities]
         doc.spans[self.name] = spans
+        for name in DOC_EXTENSIONS:
+            doc._.set(name, _plain(getattr(report, name)))
         if self._set_ents:
             taken = {token for span in spans for token in range(span.start, span.end)}
             kept: list[Span] = []
@@ -134,21 +139,43 @@ def make_component(
 
 
 def add_extensions() -> None:
-    """Register the span extensions, as is needed to read saved docs without the component."""
-    for name in EXTENSIONS:
-        if not Span.has_extension(name):
-            Span.set_extension(name, default=None)
-        _, method, getter, _ = Span.get_extension(name)
-        if method or getter:
-            raise InputError(f"another library computes Span._.{name}, which would hide aetagger's")
+    """Register the extensions, as is needed to read saved docs without the component.
+
+    Raises
+    ------
+    InputError
+        If another library computes an extension of the same name.
+
+    Examples
+    --------
+    >>> add_extensions()
+    >>> Span.has_extension("role"), Doc.has_extension("facts")
+    (True, True)
+    """
+    for owner, names in (Span, SPAN_EXTENSIONS), (Doc, DOC_EXTENSIONS):
+        for name in names:
+            if not owner.has_extension(name):
+                owner.set_extension(name, default=None)
+            _, method, getter, _ = owner.get_extension(name)
+            if method or getter:
+                raise InputError(
+                    f"another library computes {owner.__name__}._.{name}, "
+                    "which would hide aetagger's"
+                )
 
 
 def _to_span(doc: Doc, entity: Entity) -> Span:
     span = doc.char_span(entity.start, entity.end, entity.label)
     assert span is not None, "the tokens were split at every edge"
-    # Plain values, because a doc is serialised with msgpack.
-    values = asdict(entity) | {"concept": entity.concept and asdict(entity.concept)}
     extensions = span._
-    for name in EXTENSIONS:
-        extensions.set(name, values[name])
+    for name in SPAN_EXTENSIONS:
+        extensions.set(name, _plain(getattr(entity, name)))
     return span
+
+
+def _plain(value: Any) -> Any:
+    """Return a value with dicts for structs, since spaCy serialises extensions with msgpack."""
+    if isinstance(value, Struct):
+        # Only a combination product has `parts`.
+        return {name: _plain(field) for name, field in asdict(value).items() if field != ()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value

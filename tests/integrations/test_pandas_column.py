@@ -43,6 +43,14 @@ def test_a_multi_index_joins_back_to_its_table(example_tagger):
     assert list(joined.index) == [("007", 1), ("007", 2), ("007", 2)]
 
 
+def test_rows_hold_roles_and_facts():
+    text = "A 54-year-old woman started lisinopril and developed a rash. Lisinopril was stopped."
+    table = tag_column(pd.Series([text]))
+    assert table["role"].iloc[0] == "suspect"
+    assert "action=withdrawn" in set(table["facts"].dropna())
+    assert "sex=female" in table["report_facts"].iloc[0]
+
+
 def test_start_dates_reach_the_pipeline():
     seen = []
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aetagger import Concept, Document, Entity, InputError, ModelError
+from aetagger import Concept, Document, Entity, Fact, InputError, ModelError, Term
 
 spacy = pytest.importorskip("spacy")
 
@@ -95,6 +95,22 @@ def test_a_concept_is_stored_as_plain_data(nlp):
     (span,) = Doc(spacy.Vocab()).from_bytes(nlp("Rash.").to_bytes()).ents
     assert Concept(**span._.concept) == entity.concept
     assert span._.onset_days == 2
+
+
+def test_roles_facts_and_terms_are_stored_as_plain_data(nlp):
+    text = "Stopped aspirin81mg."
+    report = Document(
+        text,
+        [Entity(8, 15, "Medication", role="suspect")],
+        facts=[Fact("action", "withdrawn", 0, 7, "Stopped", 0.9, entity=0)],
+        terms=[Term("Invented term", 0.8, 0, 7, "Stopped")],
+    )
+    nlp.get_pipe("aetagger").pipeline = SimpleNamespace(stream=lambda texts: [report])
+    doc = Doc(spacy.Vocab()).from_bytes(nlp(text).to_bytes())
+    assert [Fact(**fact) for fact in doc._.facts] == report.facts
+    assert [Term(**term) for term in doc._.terms] == report.terms
+    drug = doc.spans["aetagger"][doc._.facts[0]["entity"]]
+    assert (drug.text, drug._.role) == ("aspirin", "suspect")
 
 
 def test_a_computed_extension_of_the_same_name_is_refused():
