@@ -4,7 +4,7 @@ import sys
 
 from tabulate import tabulate
 
-from aetagger.analysis.connectives import Lexicon, find_connectives
+from aetagger.analysis.connectives import ConnectiveLexicon, find_connectives
 from aetagger.evaluation.scores import Counts
 from resources import treebanks
 from resources.connectives import LEXICON
@@ -12,7 +12,10 @@ from resources.connectives import LEXICON
 
 def main(split: str = "test") -> None:
     batch, gold = treebanks.gum_connectives(treebanks.gum_documents(split))
-    systems = {"Lexicon alone": Lexicon(LEXICON).matcher.find, "aetagger": find_connectives}
+    systems = {
+        "Lexicon alone": ConnectiveLexicon(LEXICON).matcher.find,
+        "aetagger": find_connectives,
+    }
     rows = []
     for name, find in systems.items():
         first, stop, _ = find(batch)

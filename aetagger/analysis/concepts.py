@@ -37,8 +37,20 @@ def written_as_acronyms(batch: Batch, first: Ints, stop: Ints) -> Flags:
 
 
 def concept_types(batch: Batch) -> Column:
-    """Give each token of a term its place and semantic type, such as "I-T047/nervous".
+    """Give the terms of the embedded terminology their UMLS semantic types.
 
+    Parameters
+    ----------
+    batch : Batch
+        The tokenised texts.
+
+    Returns
+    -------
+    Column
+        For each token of a term, B or I and the type, such as "I-T047/nervous"; for others, "".
+
+    Examples
+    --------
     >>> concept_types(Batch(["Bell's palsy"])).values()[0]
     'B-T047/nervous'
     """

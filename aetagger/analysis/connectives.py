@@ -19,8 +19,20 @@ _NOUN_PHRASE_TAGS = ("NN", "JJ", "DT", "PRP", "CD", "POS", "HYPH", "EX", "RB")
 
 
 def connectives(batch: Batch) -> Column:
-    """Return the connective that each token is part of, in lower case, or "".
+    """Find the discourse connectives.
 
+    Parameters
+    ----------
+    batch : Batch
+        The tokenised texts.
+
+    Returns
+    -------
+    Column
+        The connective that each token is part of, in lower case, or "".
+
+    Examples
+    --------
     >>> connectives(Batch(["She had fever and chills, and she fainted."])).values()
     ['', '', '', '', '', '', 'and', '', '', '']
     """
@@ -39,7 +51,7 @@ def find_connectives(batch: Batch) -> Matches:
     return Matches(*(array[accepted] for array in matches))
 
 
-class Lexicon:
+class ConnectiveLexicon:
     """Phrases that can be connectives, by kind, so that a rare one is judged like its kind."""
 
     def __init__(self, by_kind: Mapping[str, Sequence[str]]) -> None:
@@ -85,7 +97,7 @@ class Lexicon:
 
 
 @cache
-def _shipped() -> tuple[Lexicon, Labeller]:
+def _shipped() -> tuple[ConnectiveLexicon, Labeller]:
     bundle = Bundle.load(resource_path(CONNECTIVES_FILE))
-    lexicon = Lexicon(bundle.settings["lexicon"])
+    lexicon = ConnectiveLexicon(bundle.settings["lexicon"])
     return lexicon, Labeller.from_bundle(bundle.parts[0], lexicon.templates)

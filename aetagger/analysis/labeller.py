@@ -1,4 +1,4 @@
-"""A small linear model that gives each token one tag: what the learned analyses are made of."""
+"""A small linear model that gives each token one tag. The learned analyses use it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

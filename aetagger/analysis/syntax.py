@@ -15,8 +15,20 @@ SYNTAX_FILE = "syntax.model"
 
 
 def pos_tags(batch: Batch) -> Column:
-    """Return each token's Penn Treebank tag.
+    """Tag each token with its part of speech.
 
+    Parameters
+    ----------
+    batch : Batch
+        The tokenised texts.
+
+    Returns
+    -------
+    Column
+        A Penn Treebank tag for each token.
+
+    Examples
+    --------
     >>> pos_tags(Batch(["SHE DEVELOPED A SEVERE RASH"])).values()
     ['PRP', 'VBD', 'DT', 'JJ', 'NN']
     """
@@ -24,8 +36,20 @@ def pos_tags(batch: Batch) -> Column:
 
 
 def phrase_classes(batch: Batch) -> Column:
-    """Return each token's place in its innermost phrase.
+    """Tag each token with its innermost phrase.
 
+    Parameters
+    ----------
+    batch : Batch
+        The tokenised texts.
+
+    Returns
+    -------
+    Column
+        A BIO tag for each token, over NP, VP, PP, ADJP, ADVP and SBAR.
+
+    Examples
+    --------
     >>> phrase_classes(Batch(["She developed a severe rash."])).values()
     ['B-NP', 'B-VP', 'B-NP', 'I-NP', 'I-NP', 'O']
     """
@@ -33,7 +57,7 @@ def phrase_classes(batch: Batch) -> Column:
 
 
 def pos_templates(classes: Mapping[str, Sequence[int]]) -> list[Template]:
-    """Return the features for parts of speech. `classes` carries them over to report words."""
+    """Return the features for parts of speech. Word `classes` generalise to report words."""
 
     def outline(word: str) -> list[str]:
         if word[0].isdigit():
@@ -71,7 +95,7 @@ def _bundle() -> Bundle:
 
 @cache
 def _pos_labeller() -> Labeller:
-    # The file has its own copy of the word classes, so rebuilding those cannot upset it.
+    # The file has its own copy of the word classes, so rebuilding those does not change it.
     bundle = _bundle()
     classes = dict(zip(bundle.settings["words"], bundle.arrays["classes"].tolist(), strict=True))
     return Labeller.from_bundle(bundle.parts[0], pos_templates(classes))

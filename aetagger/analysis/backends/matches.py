@@ -7,6 +7,7 @@ import numpy as np
 
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
+from aetagger.text.spans import non_overlapping
 
 
 class ConceptMatch(NamedTuple):
@@ -25,15 +26,11 @@ def longest_first(candidates: Iterable[ConceptMatch]) -> list[ConceptMatch]:
     return without_overlaps(ranked)
 
 
-def without_overlaps(ranked: Iterable[ConceptMatch]) -> list[ConceptMatch]:
-    """Keep each candidate that overlaps none before it; sort by place."""
-    taken: set[int] = set()
-    kept = []
-    for found in ranked:
-        if taken.isdisjoint(tokens := range(found.first, found.stop)):
-            taken.update(tokens)
-            kept.append(found)
-    return sorted(kept)
+def without_overlaps(ranked: Sequence[ConceptMatch]) -> list[ConceptMatch]:
+    """Keep each candidate that overlaps none kept before it; sort by place."""
+    first, stop = np.array([found[:2] for found in ranked], np.int32).reshape(-1, 2).T.copy()
+    kept = non_overlapping(first, stop, np.arange(len(ranked), dtype=np.int32))
+    return [ranked[index] for index in kept.tolist()]
 
 
 def type_column(batch: Batch, concepts: Sequence[ConceptMatch]) -> Column:

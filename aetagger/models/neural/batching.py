@@ -6,7 +6,7 @@ import numpy as np
 
 from aetagger.kernels import Ints, Longs
 
-# Lengths are blurred by up to this factor, so that batches differ from epoch to epoch.
+# Lengths get random noise of up to this factor, so that batches differ from epoch to epoch.
 _JITTER = 1.5
 
 

@@ -19,7 +19,7 @@ from aetagger.models.neural.runtime import (
     restore_weights,
     send,
 )
-from aetagger.models.neural.wordpieces import runs
+from aetagger.models.neural.wordpieces import joined_ranges
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
 
@@ -33,8 +33,8 @@ _WORD_DROPOUT = 0.05
 
 
 class BiLSTMNetwork(nn.Module):
-    """Row 0 of `vectors` stands for unknown words. The vectors stay fixed, so that words which
-    training never saw keep their place among those that it did."""
+    """Row 0 of `vectors` stands for unknown words. The vectors stay fixed, so that words unseen
+    in training stay comparable with the words that were seen."""
 
     vectors: Tensor
 
@@ -51,7 +51,7 @@ class BiLSTMNetwork(nn.Module):
         self.transitions = nn.Parameter(torch.zeros(tag_count, tag_count))
 
     def forward(self, rows: Tensor, spellings: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
-        """Score the tokens of sentences laid end to end. `words` points into the first two."""
+        """Return the emissions of joined sentences. `words` indexes `rows` and `spellings`."""
         spelled = self.spelling(self.characters(spellings).transpose(1, 2)).amax(2).tanh()
         rows = rows[words]
         if self.training:
@@ -68,8 +68,8 @@ class BiLSTMNetwork(nn.Module):
         ):
             padded = inputs.new_zeros(len(lengths), longest, inputs.shape[1])
             states.append(lstm(padded.index_put((sentences, steps), inputs))[0][sentences, steps])
-        scores: Tensor = self.head(self.dropout(torch.cat(states, 1)))
-        return scores
+        emissions: Tensor = self.head(self.dropout(torch.cat(states, 1)))
+        return emissions
 
 
 class BiLSTMModel(Model):
@@ -87,20 +87,20 @@ class BiLSTMModel(Model):
         self._rows = {word: row for row, word in enumerate(words, 1)}
 
     def find(self, batch: Batch) -> Spans:
-        return self.chain().spans(self._scores(batch), batch.sentence_bounds, self.labels)
+        return self.chain().spans(self._emissions(batch), batch.sentence_bounds, self.labels)
 
     def tag_probabilities(self, batch: Batch) -> Floats:
-        return self.chain().marginals(self._scores(batch), batch.sentence_bounds)
+        return self.chain().marginals(self._emissions(batch), batch.sentence_bounds)
 
     def chain(self) -> Chain:
         """Return the CRF layer, with its present weights."""
         return Chain.bio(self.network.transitions.detach().cpu().numpy())
 
     def score_sentences(self, batch: Batch, chosen: Longs) -> tuple[Longs, Tensor]:
-        """Return the tokens of the chosen sentences, and their scores as (tokens, tags)."""
+        """Return the tokens of the chosen sentences, and their emissions as (tokens, tags)."""
         first = batch.sentence_bounds[chosen]
         lengths = batch.sentence_bounds[chosen + 1] - first
-        tokens = runs(first, lengths)
+        tokens = joined_ranges(first, lengths)
         distinct, words = np.unique(batch.words.ids[tokens], return_inverse=True)
         rows = np.array([self._rows.get(batch.lower.keys[key], 0) for key in distinct])
         spellings = np.array(
@@ -110,12 +110,12 @@ class BiLSTMModel(Model):
         return tokens, self.network(*(send(one.astype(np.int64), self.device) for one in arrays))
 
     @torch.no_grad()
-    def _scores(self, batch: Batch) -> Floats:
-        scores = np.empty((len(batch), 2 * len(self.labels) + 1), np.float32)
+    def _emissions(self, batch: Batch) -> Floats:
+        emissions = np.empty((len(batch), 2 * len(self.labels) + 1), np.float32)
         for chosen in sorted_batches(np.diff(batch.sentence_bounds), _TOKENS_AT_ONCE):
             tokens, found = self.score_sentences(batch, chosen)
-            scores[tokens] = found.cpu().numpy()
-        return scores
+            emissions[tokens] = found.cpu().numpy()
+        return emissions
 
     def to_bundle(self) -> Bundle:
         settings = {"labels": self.labels, **self._settings}

@@ -28,7 +28,7 @@ _EPOCH_RANGE = (15, 50)
 def train_bilstm(
     documents: Sequence[Document],
     vectors_file: PathLike | None,
-    judge: Callable[[Model], float] | None,
+    validate: Callable[[Model], float] | None,
     *,
     hidden_size: int,
     learning_rate: float,
@@ -50,9 +50,9 @@ def train_bilstm(
         model.network.vectors[1:] = torch.from_numpy(vectors / (vectors.std() + TINY))
 
         def loss_of(chosen: Longs) -> Tensor:
-            tokens, scores = model.score_sentences(batch, chosen)
+            tokens, emissions = model.score_sentences(batch, chosen)
             bounds = np.append(0, lengths[chosen].cumsum()).astype(np.int32)
-            return crf_loss(model, scores, allowed[tokens], bounds) / len(chosen)
+            return crf_loss(model, emissions, allowed[tokens], bounds) / len(chosen)
 
         run_epochs(
             model.network,
@@ -62,20 +62,23 @@ def train_bilstm(
             epochs=epochs or int(np.clip(_TOKENS_TO_SEE // len(batch), *_EPOCH_RANGE)),
             batch_size=batch_size,
             seed=seed,
-            judge=(lambda: judge(model)) if judge else None,
+            validate=(lambda: validate(model)) if validate else None,
         )
     return model
 
 
-def crf_loss(model: BiLSTMModel, scores: Tensor, allowed: Flags, bounds: Ints) -> Tensor:
+def crf_loss(model: BiLSTMModel, emissions: Tensor, allowed: Flags, bounds: Ints) -> Tensor:
     """Return a loss with the gradient of the CRF's negative log-likelihood of the allowed tags.
 
-    That gradient is what the chain expects less what it expects within the allowed tags, which the
-    decoder works out far faster than autograd. The value, only for show, is the tokens' log loss.
+    The gradient is the expected counts minus those over the allowed tags. The decoder computes
+    them far faster than autograd. The value, used only for display, is the tokens' log loss.
     """
-    chain, values = model.chain(), scores.detach().cpu().numpy()
-    true_tags, true_moves = chain.expectations(np.where(allowed, values, np.float32(NEVER)), bounds)
-    tags, moves = chain.expectations(values.copy(), bounds)
-    slope = (scores * send(tags - true_tags, model.device)).sum()
-    slope += (model.network.transitions * send(moves - true_moves, model.device)).sum()
-    return slope - slope.detach() - float(np.log((tags * allowed).sum(axis=1) + TINY).sum())
+    chain, values = model.chain(), emissions.detach().cpu().numpy()
+    constrained = np.where(allowed, values, np.float32(NEVER))
+    true_tags, true_transitions = chain.expectations(constrained, bounds)
+    tags, transitions = chain.expectations(values.copy(), bounds)
+    surrogate = (emissions * send(tags - true_tags, model.device)).sum()
+    surrogate += (
+        model.network.transitions * send(transitions - true_transitions, model.device)
+    ).sum()
+    return surrogate - surrogate.detach() - float(np.log((tags * allowed).sum(axis=1) + TINY).sum())

@@ -11,20 +11,18 @@ from torch.nn.functional import cross_entropy
 from aetagger.kernels import Ints
 from aetagger.models.neural.runtime import mixed_precision
 from aetagger.models.neural.wordpieces import PieceSplitter
-from aetagger.text.batch import Batch
+from aetagger.text.batch import batches_of
 
 _CHOSEN_SHARE = 0.17
 # Of the chosen pieces, these shares are masked and replaced at random. The rest stay.
 _MASKED_SHARE = 0.85
 _REPLACED_SHARE = 0.075
-_TEXTS_AT_ONCE = 20_000
 
 
 def pack_sequences(texts: Sequence[str], splitter: PieceSplitter, length: int) -> Ints:
-    """Join the texts, parted by the closing piece, and cut them into rows that need no padding."""
+    """Join the texts with the closing piece, and cut them into rows that need no padding."""
     parts = []
-    for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        batch = Batch(texts[start : start + _TEXTS_AT_ONCE])
+    for batch in batches_of(texts):
         pieces, bounds = splitter.split(batch.words)
         ends = bounds[batch.document_bounds[1:]].repeat(len(splitter.closing))
         parts.append(np.insert(pieces, ends, splitter.closing * len(batch.texts)))
@@ -39,7 +37,7 @@ def pack_sequences(texts: Sequence[str], splitter: PieceSplitter, length: int) -
 
 
 class MaskedLoss:
-    """Hides some pieces of each sequence, and scores the network's guesses at them."""
+    """Hides some pieces of each sequence, and scores the network's predictions of them."""
 
     def __init__(self, network: Any, tokenizer: Any) -> None:
         self._network = network
@@ -54,15 +52,15 @@ class MaskedLoss:
         draws = torch.rand(pieces.shape, device=pieces.device)
         count = round(_CHOSEN_SHARE * pieces.shape[1])
         places = draws.masked_fill(self._is_special[pieces], -1).topk(count).indices
-        answers = pieces.gather(1, places)
-        fate = torch.rand(answers.shape, device=pieces.device)
-        strangers = torch.randint_like(answers, self._vocabulary_size)
-        shown = torch.where(fate < 1 - _REPLACED_SHARE, answers, strangers)
-        shown = shown.masked_fill(fate < _MASKED_SHARE, self._mask)
-        guesses = self._guesses(pieces.scatter(1, places, shown), places)
-        return cross_entropy(guesses.flatten(0, 1).float(), answers.flatten())
+        targets = pieces.gather(1, places)
+        action = torch.rand(targets.shape, device=pieces.device)
+        random_pieces = torch.randint_like(targets, self._vocabulary_size)
+        shown = torch.where(action < 1 - _REPLACED_SHARE, targets, random_pieces)
+        shown = shown.masked_fill(action < _MASKED_SHARE, self._mask)
+        logits = self._logits(pieces.scatter(1, places, shown), places)
+        return cross_entropy(logits.flatten(0, 1).float(), targets.flatten())
 
-    def _guesses(self, pieces: Tensor, places: Tensor) -> Tensor:
+    def _logits(self, pieces: Tensor, places: Tensor) -> Tensor:
         """Run the head, which spans the whole vocabulary, at the chosen places only."""
 
         def keep_chosen(_: object, __: object, output: Any) -> None:
@@ -72,5 +70,5 @@ class MaskedLoss:
 
         hook = self._network.base_model.register_forward_hook(keep_chosen)
         with hook, mixed_precision(pieces.device):
-            guesses: Tensor = self._network(input_ids=pieces).logits
-        return guesses
+            logits: Tensor = self._network(input_ids=pieces).logits
+        return logits

@@ -25,7 +25,7 @@ from aetagger.models.neural.encoders import (
 )
 from aetagger.models.neural.masking import MaskedLoss, pack_sequences
 from aetagger.models.neural.runtime import best_device, seeded, send
-from aetagger.models.neural.training_loop import Descent, mean_loss, progress_bar
+from aetagger.models.neural.training_loop import Optimiser, mean_loss, progress_bar
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 # For small, base and large encoders.
@@ -65,12 +65,12 @@ def adapt_encoder(
         loss_of = MaskedLoss(network.to(device), tokenizer)
         sequences = send(packed, device)
         checks = torch.split(send(pack_sequences(held_out, splitter, length), device), batch_size)
-        descent = Descent({network: rate}, steps, _WARM_UP)
+        optimiser = Optimiser({network: rate}, steps, _WARM_UP)
         settings = str(source), steps, batch_size, length, rate, seed
         checkpoint = Checkpoint(folder / CHECKPOINT_FILE, packed, settings)
         before = _held_out_loss(network, loss_of, checks)
         _log.info("Held-out loss before: %.3f", before)
-        checkpoint.resume(descent)
+        checkpoint.resume(optimiser)
 
         rng = np.random.default_rng(seed)
         passes = batch_count(steps * batch_size, len(packed))
@@ -78,19 +78,19 @@ def adapt_encoder(
         step_seeds = rng.integers(2**62, size=steps).tolist()
         network.train()
         losses, saved_at = [], time.monotonic()
-        with progress_bar("Pretraining", descent) as bar:
-            for step in range(descent.done, steps):
+        with progress_bar("Pretraining", optimiser) as bar:
+            for step in range(optimiser.done, steps):
                 # A seed for each step gives a resumed run the masks and dropout of an unbroken one.
                 torch.manual_seed(step_seeds[step])
                 loss = loss_of(sequences[order[step * batch_size : (step + 1) * batch_size]])
-                descent.step(loss)
+                optimiser.step(loss)
                 losses.append(loss.detach())
                 bar.update()
                 if len(losses) == _STEPS_PER_READING:
                     bar.set_postfix(loss=mean_loss(losses), refresh=False)
                     losses.clear()
                 if time.monotonic() - saved_at >= 60 * checkpoint_minutes:
-                    checkpoint.save(descent)
+                    checkpoint.save(optimiser)
                     saved_at = time.monotonic()
         after = _held_out_loss(network, loss_of, checks)
     with quietly():
@@ -107,13 +107,13 @@ class Checkpoint:
         self.path = path
         self._run = hashlib.sha256(sequences.tobytes() + repr(settings).encode()).hexdigest()
 
-    def save(self, descent: Descent) -> None:
+    def save(self, optimiser: Optimiser) -> None:
         with replacing(self.path) as draft:
-            notes = {"run": self._run, "done": str(descent.done)}
-            safetensors.torch.save_file(descent.state(), draft, notes)
-        _log.info("Saved step %s of %s", f"{descent.done:,}", f"{descent.steps:,}")
+            notes = {"run": self._run, "done": str(optimiser.done)}
+            safetensors.torch.save_file(optimiser.state(), draft, notes)
+        _log.info("Saved step %s of %s", f"{optimiser.done:,}", f"{optimiser.steps:,}")
 
-    def resume(self, descent: Descent) -> None:
+    def resume(self, optimiser: Optimiser) -> None:
         if not self.path.exists():
             return
         try:
@@ -126,8 +126,8 @@ class Checkpoint:
                 f"{self.path} is from a run with other reports or settings; "
                 "repeat those, or choose another folder"
             )
-        descent.resume(safetensors.torch.load_file(self.path), int(notes["done"]))
-        _log.info("Resuming after step %s", f"{descent.done:,}")
+        optimiser.resume(safetensors.torch.load_file(self.path), int(notes["done"]))
+        _log.info("Resuming after step %s", f"{optimiser.done:,}")
 
 
 @torch.no_grad()

@@ -38,10 +38,10 @@ class TaggingNetwork(nn.Module):
     def forward(self, pieces: Tensor, mask: Tensor, places: Tensor) -> Tensor:
         with mixed_precision(pieces.device):
             states = self.encoder(input_ids=pieces, attention_mask=mask)[0]
-        scores: Tensor = self.head(
+        emissions: Tensor = self.head(
             self.dropout(states.flatten(0, 1).index_select(0, places).float())
         )
-        return scores
+        return emissions
 
 
 class TransformerModel(Model):
@@ -65,13 +65,13 @@ class TransformerModel(Model):
         self._chain = Chain.bio(np.zeros((tag_count, tag_count), np.float32))
 
     def find(self, batch: Batch) -> Spans:
-        return self._chain.spans(self._scores(batch), batch.sentence_bounds, self.labels)
+        return self._chain.spans(self._emissions(batch), batch.sentence_bounds, self.labels)
 
     def tag_probabilities(self, batch: Batch) -> Floats:
-        return self._chain.marginals(self._scores(batch), batch.sentence_bounds)
+        return self._chain.marginals(self._emissions(batch), batch.sentence_bounds)
 
     def score_windows(self, windows: Windows, chosen: Longs) -> tuple[Tensor, Tensor]:
-        """Return the tokens that the chosen windows tag, and their scores as (tokens, tags)."""
+        """Return the tokens that the chosen windows tag, and their emissions as (tokens, tags)."""
         padding = getattr(self.network.encoder.config, "pad_token_id", None) or 0
         *inputs, tokens = (
             send(array, self.device) for array in windows.inputs(chosen, padding, self.window)
@@ -79,12 +79,12 @@ class TransformerModel(Model):
         return tokens, self.network(*inputs)
 
     @torch.no_grad()
-    def _scores(self, batch: Batch) -> Floats:
+    def _emissions(self, batch: Batch) -> Floats:
         windows = Windows(batch, self._splitter, self.window, self.max_sentences)
-        scores = torch.empty(len(batch), self.network.head.out_features, device=self.device)
+        emissions = torch.empty(len(batch), self.network.head.out_features, device=self.device)
         for chosen in sorted_batches(windows.lengths, _PIECES_AT_ONCE[self.device.type]):
-            scores.index_copy_(0, *self.score_windows(windows, chosen))
-        return scores.cpu().numpy()
+            emissions.index_copy_(0, *self.score_windows(windows, chosen))
+        return emissions.cpu().numpy()
 
     def to_bundle(self) -> Bundle:
         settings = {

@@ -49,7 +49,7 @@ def fine_tune(
     documents: Sequence[Document],
     source: PathLike,
     preset: str,
-    judge: Callable[[Model], float] | None,
+    validate: Callable[[Model], float] | None,
     *,
     seed: int = 0,
     **changes: Any,
@@ -72,10 +72,10 @@ def fine_tune(
         tokens_per_step = len(batch) * min(settings.batch_size / len(windows), 1)
 
         def loss_of(chosen: Longs) -> Tensor:
-            tokens, scores = model.score_windows(windows, chosen)
-            allowed = scores.masked_fill(forbidden[tokens], -torch.inf)
+            tokens, emissions = model.score_windows(windows, chosen)
+            allowed = emissions.masked_fill(forbidden[tokens], -torch.inf)
             # A fixed divisor, or the tokens in a batch of short windows would count for more.
-            return (scores.logsumexp(1) - allowed.logsumexp(1)).sum() / tokens_per_step
+            return (emissions.logsumexp(1) - allowed.logsumexp(1)).sum() / tokens_per_step
 
         rate = settings.learning_rate
         run_epochs(
@@ -86,7 +86,7 @@ def fine_tune(
             epochs=settings.epochs,
             batch_size=settings.batch_size,
             seed=seed,
-            judge=(lambda: judge(model)) if judge else None,
+            validate=(lambda: validate(model)) if validate else None,
         )
     return model
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.kernels import Longs
-from aetagger.models.neural.wordpieces import MAX_PIECES_PER_TOKEN, PieceSplitter, runs
+from aetagger.models.neural.wordpieces import MAX_PIECES_PER_TOKEN, PieceSplitter, joined_ranges
 from aetagger.text.batch import Batch
 
 # Leaves room for the longest token with context on both sides.
@@ -61,21 +61,21 @@ class Windows:
         pieces = np.full((len(chosen), width), padding, np.int64)
         pieces[:, : len(opening)] = opening
         flat = pieces.reshape(-1)
-        flat[runs(targets, counts)] = self._pieces[runs(sources, counts)]
+        flat[joined_ranges(targets, counts)] = self._pieces[joined_ranges(sources, counts)]
         flat[(targets + counts)[:, None] + np.arange(len(closing))] = closing
 
         tagged = self.tagged_stop[chosen] - self.tagged_first[chosen]
-        tokens = runs(self.tagged_first[chosen], tagged)
+        tokens = joined_ranges(self.tagged_first[chosen], tagged)
         places = self._bounds[tokens] + np.repeat(targets - sources, tagged)
         return Inputs(
             pieces, (np.arange(width) < lengths[:, None]).astype(np.int64), places, tokens
         )
 
 
-Row = tuple[int, int, int, int]
+_WindowBounds = tuple[int, int, int, int]
 
 
-def _pack(batch: Batch, bounds: Longs, room: int, max_sentences: int) -> Iterator[Row]:
+def _pack(batch: Batch, bounds: Longs, room: int, max_sentences: int) -> Iterator[_WindowBounds]:
     openers = batch.sentence_bounds.tolist()
     offsets = bounds[batch.sentence_bounds]
     furthest = (offsets.searchsorted(offsets + room, side="right") - 1).tolist()
@@ -92,7 +92,7 @@ def _pack(batch: Batch, bounds: Longs, room: int, max_sentences: int) -> Iterato
                 sentence += 1
 
 
-def _slide(first: int, stop: int, bounds: Longs, room: int) -> Iterator[Row]:
+def _slide(first: int, stop: int, bounds: Longs, room: int) -> Iterator[_WindowBounds]:
     def furthest(token: int, pieces: int) -> int:
         return min(int(bounds.searchsorted(bounds[token] + pieces, side="right")) - 1, stop)
 

@@ -48,14 +48,14 @@ class PieceSplitter:
         sizes = np.fromiter(map(len, rows), np.int64, len(rows))
         distinct = np.fromiter(chain.from_iterable(rows), np.int32)
         counts = sizes[words.ids]
-        pieces = distinct[runs((sizes.cumsum() - sizes)[words.ids], counts)]
+        pieces = distinct[joined_ranges((sizes.cumsum() - sizes)[words.ids], counts)]
         return pieces, np.append(0, counts.cumsum())
 
 
-def runs(starts: Ints | Longs, lengths: Ints | Longs) -> Longs:
+def joined_ranges(starts: Ints | Longs, lengths: Ints | Longs) -> Longs:
     """Return several ranges, joined.
 
-    >>> runs(np.array([5, 0]), np.array([3, 2])).tolist()
+    >>> joined_ranges(np.array([5, 0]), np.array([3, 2])).tolist()
     [5, 6, 7, 0, 1]
     """
     shifts = np.repeat(starts - (lengths.cumsum() - lengths), lengths)

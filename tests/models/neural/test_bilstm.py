@@ -67,7 +67,7 @@ def test_padding_does_not_change_a_sentences_scores():
 def test_the_crf_gradient_is_that_of_the_likelihood_summed_over_every_path():
     torch.manual_seed(0)
     model = BiLSTMModel(("AE",), [], 2, 2)
-    moves = torch.nn.init.normal_(model.network.transitions)
+    transitions = torch.nn.init.normal_(model.network.transitions)
     scores = torch.randn(5, 3, requires_grad=True, device=model.device)
     allowed = np.array([[0, 1, 0], [1, 1, 1], [1, 0, 0], [1, 1, 0], [1, 0, 1]], bool)
     bounds = np.array([0, 3, 5], np.int32)
@@ -75,7 +75,7 @@ def test_the_crf_gradient_is_that_of_the_likelihood_summed_over_every_path():
 
     def log_total(tokens, permitted):
         totals = [
-            scores[tokens, list(path)].sum() + sum(moves[move] for move in pairwise(path))
+            scores[tokens, list(path)].sum() + sum(transitions[move] for move in pairwise(path))
             for path in product(range(3), repeat=len(tokens))
             if opens[path[0]]
             and all(follows[move] for move in pairwise(path))
@@ -85,6 +85,6 @@ def test_the_crf_gradient_is_that_of_the_likelihood_summed_over_every_path():
 
     sentences = [[0, 1, 2], [3, 4]]
     exact = sum(log_total(one, allowed | True) - log_total(one, allowed) for one in sentences)
-    found = torch.autograd.grad(crf_loss(model, scores, allowed, bounds), [scores, moves])
-    for ours, theirs in zip(found, torch.autograd.grad(exact, [scores, moves]), strict=True):
+    found = torch.autograd.grad(crf_loss(model, scores, allowed, bounds), [scores, transitions])
+    for ours, theirs in zip(found, torch.autograd.grad(exact, [scores, transitions]), strict=True):
         assert torch.allclose(ours, theirs, atol=1e-4)

@@ -43,9 +43,9 @@ def test_a_stopped_run_resumes_to_the_same_weights(
 ):
     save = Checkpoint.save
 
-    def save_then_stop(checkpoint, descent):
-        if descent.done == 12:
-            save(checkpoint, descent)
+    def save_then_stop(checkpoint, optimiser):
+        if optimiser.done == 12:
+            save(checkpoint, optimiser)
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
