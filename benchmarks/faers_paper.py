@@ -17,11 +17,13 @@ from aetagger.document import Document
 from aetagger.evaluation.correlations import correlation, correlation_table
 from aetagger.evaluation.error_causes import cause_table
 from aetagger.evaluation.error_types import example_table
+from aetagger.evaluation.intervals import corrected_t_test
 from aetagger.experiments.ablation import ablate
+from aetagger.experiments.contrasts import SIGNIFICANCE
 from aetagger.experiments.outcomes import Outcome
-from aetagger.experiments.results import SIGNIFICANCE, Ablation, checked_suffix
+from aetagger.experiments.results import Ablation, output_format
 from aetagger.formats.datasets.catalogue import load_dataset
-from aetagger.formats.views.result_tables import Table, render_tables
+from aetagger.formats.views.result_tables import PValue, Table, render_tables
 
 CORPORA = ("vaers_gbs", "phee")
 EXPERIMENT = Path(__file__).parents[1] / "features" / "faers_paper.toml"
@@ -39,6 +41,8 @@ PUBLISHED_AGREEMENT = {
 }
 # In the paper no single group moves F1 by more than this.
 LITTLE = 0.02
+# The level at which a 95% interval leaves out zero.
+SUGGESTIVE = 0.05
 
 Finding = tuple[str, str]
 
@@ -61,7 +65,7 @@ def main(
     examples: int,
 ) -> None:
     if plot:
-        checked_suffix(plot)
+        output_format(plot)
     documents = {
         name: [*load_dataset(name, "train"), *load_dataset(name, "validation")][:sample]
         for name in corpora or CORPORA
@@ -75,7 +79,10 @@ def main(
         tables += analysis.tables(examples)
         findings.append(dict(analysis.findings()))
     rows = [[claim, *(found[claim] for found in findings)] for claim in findings[0]]
-    note = f"A difference is significant at p < {SIGNIFICANCE}, as in the paper."
+    note = (
+        f'Differences in F1 use the corrected test. "Yes" and "no" need p < {SIGNIFICANCE}, as in '
+        f'the paper, and "probably" needs p < {SUGGESTIVE}.'
+    )
     tables.append(Table("Do the paper's findings hold?", ["Finding", *documents], rows, note))
     sizes = ", ".join(f"{name} ({len(corpus):,} sentences)" for name, corpus in documents.items())
     print(f"{folds} folds of {sizes}: {ablation.timing()}\n")
@@ -110,11 +117,9 @@ class Analysis:
         row, combined, simple = self._row, self._combined, self._row("SimpleTagger")
         best_baseline = max(row("BaseDict"), row("MetaMapTagger"), key=_f1)
         yield "The CombinedTagger beats both baselines", _gain(combined, best_baseline)
-        dictionary = [row("BaseDict").spread(measure).mean for measure in ("precision", "recall")]
-        yield (
-            "BaseDict's precision is above its recall",
-            _verdict(dictionary[0] > dictionary[1], "{:.3f} and {:.3f}".format(*dictionary)),
-        )
+        precision, recall = map(row("BaseDict").values, ("precision", "recall"))
+        gap, p = corrected_t_test(precision, recall, len(simple.gold))
+        yield "BaseDict's precision is above its recall", _tested(gap.value, p, f"{gap.value:+.3f}")
         yield "With default features, the CRF beats the SVM", _gain(simple, row("SVMTagger"))
         yield "On words alone, the SVM beats naive Bayes", _gain(row("SVMTagger"), row("NBTagger"))
         yield "Features help naive Bayes", _gain(row("NBTagger+"), row("NBTagger"))
@@ -122,10 +127,13 @@ class Analysis:
         yield "Features help the CRF", _gain(combined, simple)
         yield "With all features, the CRF beats the SVM", _gain(combined, row("SVMTagger+"))
         best = max(self._single_groups, key=lambda name: _f1(row(name)))
-        most = _f1(row(best)) - _f1(simple)
+        most = row(best).compare(simple).difference
+        # Tested as: the best group's gain is below the limit.
+        limit = [f1 + LITTLE for f1 in simple.values()]
+        margin, p = corrected_t_test(limit, row(best).values(), len(simple.gold))
         yield (
             f"No one group adds more than {LITTLE}",
-            _verdict(most <= LITTLE, f"{best} {most:+.3f}"),
+            _tested(margin.value, p, f"{best} {most.value:+.3f}"),
         )
         yield "All groups together beat any one", _gain(combined, row(best))
         yield (
@@ -143,7 +151,7 @@ class Analysis:
         share = known[leading] / max(sum(map(len, self._causes.values())), 1)
         yield (
             "Unseen mentions are the leading known cause of error",
-            _verdict(leading == "unseen mention", f"{leading} {share:.0%}"),
+            f"{'yes' if leading == 'unseen mention' else 'no'} ({leading} {share:.0%})",
         )
         claims = "F1 rises with a label's count", "F1 rises with annotators' agreement"
         for claim, quantity in zip(claims, self._quantities.values(), strict=True):
@@ -156,21 +164,21 @@ def _f1(outcome: Outcome) -> float:
 
 
 def _gain(better: Outcome, worse: Outcome, label: str | None = None) -> str:
-    gain = better.spread(label=label).mean - worse.spread(label=label).mean
-    return _tested(gain, better.p(worse, label=label), f"{gain:+.3f}")
+    gain, p = better.compare(worse, label=label)
+    return _tested(gain.value, p, f"{gain.value:+z.3f}")
 
 
 def _tested(effect: float, p: float | None, evidence: str) -> str:
+    """Word a claim that `effect` is positive. A large p supports neither side."""
     if p is None:
-        return f"too few folds to tell ({evidence})"
-    evidence += ", p < 0.001" if p < 0.001 else f", p = {p:.3f}"
-    if effect > 0 and p >= SIGNIFICANCE:
-        return f"yes, but not significantly ({evidence})"
-    return _verdict(effect > 0, evidence)
-
-
-def _verdict(holds: bool, evidence: str) -> str:
-    return f"{'yes' if holds else 'no'} ({evidence})"
+        return f"inconclusive ({evidence}, too few folds)"
+    if p < SIGNIFICANCE:
+        answer = "yes" if effect > 0 else "no"
+    elif p < SUGGESTIVE:
+        answer = "probably" if effect > 0 else "probably not"
+    else:
+        answer = "inconclusive"
+    return f"{answer} ({evidence}, p {'' if p < 0.001 else '= '}{PValue(p)})"
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from aetagger.evaluation.intervals import bootstrap_interval, mean_interval, pai
 from aetagger.evaluation.mismatches import align
 from aetagger.evaluation.scores import Counts, Scores, score_documents
 from aetagger.formats.datasets.catalogue import load_dataset
-from aetagger.formats.views.result_tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table, p_cell
 from aetagger.models.saved import SavedModel
 from aetagger.pipeline import Pipeline
 from benchmarks import vaers_published as published
@@ -81,7 +81,7 @@ def summary_table(
                 len(runs),
                 system.mean_f1(validation),
                 str(bootstrap_interval(gold, exact[name])),
-                *((None, None) if name == best else (str(gap), p)),
+                *((None, None) if name == best else (str(gap), p_cell(p))),
                 speed and round(float(f"{speed:.2g}")),
             ]
         )
@@ -89,7 +89,7 @@ def summary_table(
         "Systems",
         ["System", "Runs", "Validation F1", "Exact F1", f"Behind '{best}'", "p", "Tokens a second"],
         rows,
-        "Intervals are 95%, from redrawing the split's blocks of sentences. Speed is on one CPU "
+        "Intervals are 95%, from resampling the split's blocks of sentences. Speed is on one CPU "
         "core; an ensemble's is worked out from its members'. Validation data chose the members.",
     )
 

@@ -11,17 +11,17 @@ from aetagger.annotation.corpus_statistics import label_counts
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError
 from aetagger.evaluation.error_types import example_table
-from aetagger.evaluation.mismatches import Kind, Match, align
+from aetagger.evaluation.mismatches import Match, MatchType, align
 from aetagger.evaluation.scores import score_documents
 from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.text.batch import Batch
 
-_DISAGREEMENTS: dict[str, tuple[Kind, ...]] = {
+_DISAGREEMENTS: dict[str, tuple[MatchType, ...]] = {
     "boundary": ("boundary",),
     "missed": ("false negative", "false positive"),
     "label": ("wrong type",),
 }
-_EXAMPLES: dict[str, Kind] = {
+_EXAMPLES: dict[str, MatchType] = {
     "boundary": "boundary",
     "missed by B": "false negative",
     "missed by A": "false positive",
@@ -31,12 +31,25 @@ _NOTHING = ""
 
 
 class Agreement:
-    """Compares annotators A and B on the reports that both labelled.
+    """The agreement of annotators A and B on the reports that both labelled.
 
     Kappa needs items to agree on. Each matched pair of spans is one, and so is each unmatched
     span, and each token that neither marked. Strictly, spans match only if their offsets are
     equal; unstrictly, if they overlap.
 
+    Parameters
+    ----------
+    first, second : sequence of Document
+        The corpora of A and B, in any order. Reports are paired by their text, and those that
+        only one corpus holds are left out with a warning.
+
+    Raises
+    ------
+    InputError
+        If the corpora share no report, or the shared reports have no entities.
+
+    Examples
+    --------
     >>> a = [Document("severe rash on both arms", [Entity(0, 11, "AE")])]
     >>> b = [Document("severe rash on both arms", [Entity(7, 11, "AE")])]
     >>> round(Agreement(a, b).kappa(), 2), Agreement(a, b).kappa(strict=False)
@@ -48,6 +61,7 @@ class Agreement:
         self._matches = align(self._first, self._second)
         if not self._matches:
             raise InputError("neither annotator marked an entity in the reports that they share")
+        self._labels = sorted({one.label for match in self._matches for one in match.entities})
         self._batch = Batch([document.text for document in self._first])
         marked = np.zeros(len(self._batch), np.bool_)
         for match in self._matches:
@@ -55,7 +69,20 @@ class Agreement:
         self._unmarked = int(np.count_nonzero(~marked))
 
     def kappa(self, label: str | None = None, *, strict: bool = True) -> float | None:
-        """Return Cohen's kappa for one label or all, or None if only one answer was ever given."""
+        """Compute Cohen's kappa.
+
+        Parameters
+        ----------
+        label : str, optional
+            The label to compare. By default, all labels at once.
+        strict : bool, default=True
+            Whether matching spans need equal offsets, or only an overlap.
+
+        Returns
+        -------
+        float or None
+            None if both annotators gave one and the same answer to every item.
+        """
         items = Counter({(_NOTHING, _NOTHING): self._unmarked})
         for match in self._matches:
             ours, theirs = (
@@ -73,14 +100,31 @@ class Agreement:
         return float(cohen_kappa_score(*answers, sample_weight=list(items.values())))
 
     def kappas(self) -> dict[str, float]:
-        """Return the strict kappa of each label that has one."""
-        labels = sorted({entity.label for match in self._matches for entity in match.entities})
-        return {label: kappa for label in labels if (kappa := self.kappa(label)) is not None}
+        """Compute the strict kappa of each label.
+
+        Returns
+        -------
+        dict of str to float
+            Labels whose kappa is undefined are left out.
+        """
+        return {label: kappa for label in self._labels if (kappa := self.kappa(label)) is not None}
 
     def table(self, merged: Mapping[str, Sequence[Document]] | None = None) -> Table:
-        """Return counts, kappa and F1 by label, with the counts of any named `merged` corpora."""
+        """Tabulate counts, kappa and F1 by label, as in the FAERS paper's Table 1.
+
+        Parameters
+        ----------
+        merged : dict of str to sequence of Document, optional
+            Further corpora by name, such as Comb and Tie. Each gets a column of counts.
+
+        Returns
+        -------
+        Table
+            Print it, or call `render` with "markdown", "csv" or "latex".
+        """
         exact, lenient = (
-            score_documents(self._first, self._second, lenient=lenient) for lenient in (False, True)
+            score_documents(self._first, self._second, lenient=lenient, labels=self._labels)
+            for lenient in (False, True)
         )
         counts = [label_counts(corpus) for corpus in (merged or {}).values()]
         rows: list[list[Cell]] = []
@@ -96,7 +140,13 @@ class Agreement:
         return Table(title, ["Label", "A", "B", *(merged or ()), *measures], rows)
 
     def disagreements(self) -> Table:
-        """Count the three kinds of disagreement, as cases and as the tokens in dispute."""
+        """Count the disagreements: boundary, missed and label.
+
+        Returns
+        -------
+        Table
+            The cases of each kind, and the tokens in dispute.
+        """
         counts = {}
         for name, kinds in _DISAGREEMENTS.items():
             cases = [self._tokens(match) for match in self._matches if match.kind in kinds]
@@ -110,7 +160,13 @@ class Agreement:
         return Table("Disagreements", ["Kind", "Cases", "Tokens", "Share of tokens"], rows)
 
     def examples(self) -> Table:
-        """List every disagreement, by kind."""
+        """List every disagreement, by kind.
+
+        Returns
+        -------
+        Table
+            Both mentions, and the narrative's words around them.
+        """
         kinds = [
             (name, [match for match in self._matches if match.kind == kind])
             for name, kind in _EXAMPLES.items()

@@ -39,8 +39,8 @@ def merge(
 ) -> list[Document]:
     """Return the FAERS paper's Comb corpus or, with a tiebreaker, its Tie corpus.
 
-    Comb keeps the spans, assertions, concepts and relations on which the two agree exactly. Tie
-    adds each of the tiebreaker's spans that one of them has, or that overlaps only disputed ones.
+    Comb keeps the spans, assertions, concepts, roles and relations on which the two agree exactly.
+    Tie adds the tiebreaker's spans that one of them has, or that overlap only disputed ones.
     """
     first, second = paired(first, second)
     judges = _counterparts(first, tiebreaker or [])
@@ -64,7 +64,9 @@ def merge(
             for kind, head, tail in sorted(_links(one) & _links(other))
         ]
         entities = [kept[key] for key in places]
-        merged.append(replace(one, entities=entities, relations=relations, times=[]))
+        merged.append(
+            replace(one, entities=entities, relations=relations, times=[], facts=[], terms=[])
+        )
     return merged
 
 
@@ -123,6 +125,7 @@ def _agreed(one: Entity, other: Entity) -> Entity:
         one.text,
         assertion=one.assertion if one.assertion == other.assertion else None,
         concept=one.concept if one.concept == other.concept else None,
+        role=one.role if one.role == other.role else None,
     )
 
 

@@ -32,13 +32,44 @@ def select_cohort(
     size: int | None = None,
     seed: int = 0,
 ) -> Cohort:
-    """Filter reports, keep the longest of each set of near-duplicates, and draw `size` of them.
+    """Choose reports to annotate: filter them, drop near-duplicates, and draw a sample.
 
-    Args:
-        vaccines: a report needs one of these vaccine types or product names.
-        symptoms: it needs one of these coded symptoms. In both lists case is ignored, and `*`
-            stands for any text.
-        min_length: the fewest characters that its narrative may have.
+    Parameters
+    ----------
+    reports : iterable of Document
+        As `read_reports` gives them, with their coded fields in `meta`.
+    vaccines : sequence of str, default=()
+        A report needs one of these vaccine types or product names, if any are given. Case is
+        ignored, and `*` stands for any text.
+    symptoms : sequence of str, default=()
+        The same, for its coded symptoms.
+    min_length : int, default=1
+        The fewest characters that its narrative may have.
+    keep_duplicates : bool, default=False
+        If False, only the longest of each set of near-duplicates is kept.
+    size : int, optional
+        How many reports to draw at random. By default, all that qualify.
+    seed : int, default=0
+        Fixes the draw.
+
+    Returns
+    -------
+    Cohort
+        `documents`, in their original order, and `counts`: how many were left after each step.
+
+    Raises
+    ------
+    InputError
+        If no report qualifies, or fewer than `size`.
+
+    Examples
+    --------
+    >>> reports = [
+    ...     Document("Feet went numb.", id="1", meta={"vaccine_types": ["FLU3"]}),
+    ...     Document("A sore arm.", id="2", meta={"vaccine_types": ["MMR"]}),
+    ... ]
+    >>> [report.id for report in select_cohort(reports, vaccines=["flu*"]).documents]
+    ['1']
     """
     counts: Counter[str] = Counter()
     chosen = []

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from aetagger.cli.file_options import refuse_overwriting
+from aetagger.cli.file_options import map_option, refuse_overwriting
 from aetagger.cli.options import backend_option, cues_option, jobs_option, plugin_option
 from aetagger.cli.table_options import seed_option, style_option
 from aetagger.cli.train import parse_settings
 from aetagger.experiments.ablation import ablate
-from aetagger.experiments.results import checked_suffix
+from aetagger.experiments.results import output_format
+from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.formats.reading import read_corpus
 
@@ -44,6 +45,7 @@ from aetagger.formats.reading import read_corpus
     help="A parameter for every tagger that has it, such as c2=1.",
 )
 @click.option("--cache", metavar="FOLDER", help="Keep finished folds here, so a run can resume.")
+@map_option
 @style_option
 @seed_option
 @jobs_option
@@ -56,6 +58,7 @@ def command(
     splits: Sequence[str],
     outputs: Sequence[str],
     settings: Sequence[str],
+    label_map: LabelMap,
     style: str,
     jobs: int,
     backend: str | None,
@@ -64,7 +67,7 @@ def command(
 ) -> None:
     """Cross-validate the FAERS paper's taggers and feature groups on each CORPUS."""
     for output in outputs:
-        checked_suffix(output)
+        output_format(output)
         refuse_overwriting([path for path in corpora if Path(path).exists()], output)
     short = {path: Path(path).stem or path for path in corpora}
     distinct = len(set(short.values())) == len(short)
@@ -72,7 +75,7 @@ def command(
         name if distinct else path: [
             document
             for split in dict.fromkeys(splits) or [None]
-            for document in read_corpus(path, split=split)
+            for document in read_corpus(path, split=split, label_map=label_map)
         ]
         for path, name in short.items()
     }

@@ -1,13 +1,15 @@
 """`aetagger agreement`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from aetagger.annotation.agreement import Agreement
 from aetagger.annotation.annotators import merge, paired
-from aetagger.cli.file_options import RunReport, refuse_overwriting, to_option
+from aetagger.cli.file_options import RunReport, map_option, refuse_overwriting, to_option
 from aetagger.cli.table_options import show, style_option
+from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.reading import read_corpus
 from aetagger.formats.writing import write_documents
 
@@ -22,6 +24,7 @@ from aetagger.formats.writing import write_documents
 @click.option("--comb", metavar="PATH", help="Write the corpus that A and B agree on.")
 @click.option("--tie", metavar="PATH", help="Write the corpus that the tiebreaker has settled.")
 @to_option
+@map_option
 @style_option
 def command(
     *,
@@ -32,6 +35,7 @@ def command(
     comb: str | None,
     tie: str | None,
     to: str | None,
+    label_map: LabelMap,
     style: str,
 ) -> None:
     """Compare two annotators' labels on the same reports, and merge them."""
@@ -43,11 +47,12 @@ def command(
     inputs = [path for path in (first, second, tiebreaker) if path and Path(path).exists()]
     for output in outputs.values():
         refuse_overwriting(inputs, output)
-    both = paired(read_corpus(first), read_corpus(second))
+    read = partial(read_corpus, label_map=label_map)
+    both = paired(read(first), read(second))
     agreement = Agreement(*both)
     merged = {"Comb": merge(*both)}
     if tiebreaker:
-        merged["Tie"] = merge(*both, read_corpus(tiebreaker))
+        merged["Tie"] = merge(*both, read(tiebreaker))
     account = RunReport(progress=False)
     for name, output in outputs.items():
         account.losses.update(write_documents(merged[name], output, format=to))

@@ -4,11 +4,13 @@ import json
 import logging
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import click
 
 from aetagger.annotation.corpus_statistics import label_counts
+from aetagger.cli.file_options import map_option
 from aetagger.cli.options import backend_option, min_score_option, model_option, plugin_option
 from aetagger.cli.table_options import seed_option, show, style_option
 from aetagger.document import Document
@@ -21,7 +23,8 @@ from aetagger.evaluation.error_causes import (
 from aetagger.evaluation.error_types import error_examples, error_table, example_table
 from aetagger.evaluation.mismatches import Match, align
 from aetagger.evaluation.scorecard import Scorecard
-from aetagger.evaluation.scores import Scores
+from aetagger.evaluation.scores import Scores, check_shared_label
+from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.datasets.catalogue import SPLITS
 from aetagger.formats.reading import read_corpus
 from aetagger.formats.views.result_tables import Table
@@ -35,6 +38,7 @@ from aetagger.text.spans import labels_of
 @model_option
 @click.option("--split", type=click.Choice(SPLITS), help="The part to score.  [default: test]")
 @click.option("--labels", "label_list", metavar="A,B", help="Score only these labels.")
+@map_option
 @click.option("--ignore-punctuation", is_flag=True, help="Trim it from the edges of all spans.")
 @click.option("--against", metavar="MODEL", help="A second model, for a paired bootstrap.")
 @click.option("--errors", is_flag=True, help="Analyse the errors, with examples.")
@@ -61,6 +65,7 @@ def command(
     model: str,
     split: str | None,
     label_list: str | None,
+    label_map: LabelMap,
     ignore_punctuation: bool,
     against: str | None,
     errors: bool,
@@ -75,12 +80,16 @@ def command(
     """Score a model against labelled reports: exact and lenient, by label and micro-averaged."""
     if (training or annotators) and not errors:
         raise click.UsageError("--training and --annotators need --errors")
-    gold = read_corpus(corpus, split=split, default_split="test")
+    pipelines = {
+        name: Pipeline.load(name, steps=(), **loading) for name in (model, against) if name
+    }
+    read = partial(read_corpus, label_map=label_map)
+    gold = read(corpus, split=split, default_split="test")
     gold = without_edge_punctuation(gold) if ignore_punctuation else gold
     labels = [label.strip() for label in label_list.split(",")] if label_list else None
 
     def predict(name: str) -> list[Document]:
-        pipeline = Pipeline.load(name, steps=(), **loading)
+        pipeline = pipelines[name]
         _check_labels(name, pipeline.labels, gold, labels)
         found = pipeline.run(gold)
         return without_edge_punctuation(found) if ignore_punctuation else found
@@ -92,9 +101,11 @@ def command(
         other = Scorecard(gold, predict(against), labels=labels, seed=seed)
         tables.append(card.against(other, f"{model} against {against}"))
     if errors:
-        learned = read_corpus(training) if training else None
+        learned = read(training) if training else None
         tables += _error_tables(align(gold, predicted, labels=labels), learned, examples, seed)
-        tables.append(_correlations(card.scores["exact"], learned, annotators))
+        tables.append(
+            _correlations(card.scores["exact"], learned, list(map(read, annotators or ())))
+        )
     if as_json:
         about = {"model": model, "corpus": corpus, "documents": len(gold)}
         click.echo(json.dumps(about | card.as_dict() | {"tables": list(map(asdict, tables))}))
@@ -110,14 +121,14 @@ def _check_labels(
     if not used:
         raise InputError("the corpus has no entities to score against")
     both = inert(f"The model has {', '.join(known)}. The corpus has {', '.join(used)}.")
-    if not set(known) & set(used):
-        raise InputError(f"{model} and the corpus share no label. {both}")
+    check_shared_label(known, gold, model)
     if unknown := [label for label in chosen or () if label not in {*known, *used}]:
         raise InputError(f"there is no label {unknown[0]!r}. {both}")
     looked_for = {label for one in gold for label in one.annotated_labels or (*known, *used)}
     if not chosen and (lone := sorted((set(known) ^ set(used)) & looked_for)):
         logging.getLogger(__name__).warning(
-            "Only one of %s and the corpus has %s. These can only count as errors; see --labels.",
+            "Only one of %s and the corpus has %s. These can only count as errors; "
+            "see --labels and --map.",
             model,
             inert(", ".join(lone)),
         )
@@ -138,7 +149,7 @@ def _error_tables(
 
 
 def _correlations(
-    scores: Scores, training: Sequence[Document] | None, annotators: tuple[str, str] | None
+    scores: Scores, training: Sequence[Document] | None, annotators: Sequence[list[Document]]
 ) -> Table:
     # These bring scikit-learn and scipy.stats, for which plain scoring need not wait.
     from aetagger.annotation.agreement import Agreement
@@ -151,5 +162,5 @@ def _correlations(
     if training:
         quantities["Training entities"] = label_counts(training)
     if annotators:
-        quantities["Kappa, strict"] = Agreement(*map(read_corpus, annotators)).kappas()
+        quantities["Kappa, strict"] = Agreement(*annotators).kappas()
     return correlation_table({label: one.f1 for label, one in scored.items()}, quantities)

@@ -7,6 +7,7 @@ import click
 
 from aetagger.cli.file_options import RunReport, reading_options
 from aetagger.distilling.pretraining import pretrain
+from aetagger.files import format_by_suffix
 from aetagger.formats.reading import read_corpus, read_reports
 from aetagger.taggers.neural import DEFAULT_ENCODER
 
@@ -34,6 +35,7 @@ def command(*, inputs: Sequence[str], output: str, exclude: Sequence[str], **opt
     Then train on the result, with --learner transformer --set encoder=FOLDER. A checkpoint is saved
     every five minutes; to resume a stopped run, repeat the command.
     """
+    format_by_suffix(output, {"folder": []})
     settings = {name: options.pop(name) for name in _SETTINGS}
     excluded = [
         document

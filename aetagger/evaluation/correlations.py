@@ -1,10 +1,10 @@
-"""What the F1 of a label goes with, as the FAERS paper asks of its count and its kappa."""
+"""Correlates the F1 of labels with their counts and kappas, as the FAERS paper does."""
 
 from collections.abc import Mapping
 
 from scipy import stats
 
-from aetagger.formats.views.result_tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table, p_cell
 
 
 def correlation(
@@ -26,5 +26,8 @@ def correlation_table(
     f1: Mapping[str, float], quantities: Mapping[str, Mapping[str, float]]
 ) -> Table:
     """Correlate each label's F1 with named quantities, such as its count or its kappa."""
-    rows: list[list[Cell]] = [[name, *correlation(f1, one)] for name, one in quantities.items()]
-    return Table("What a label's F1 goes with", ["Quantity", "Labels", "Pearson's r", "p"], rows)
+    rows: list[list[Cell]] = []
+    for name, quantity in quantities.items():
+        label_count, r, p = correlation(f1, quantity)
+        rows.append([name, label_count, r, p_cell(p)])
+    return Table("Correlations with a label's F1", ["Quantity", "Labels", "Pearson's r", "p"], rows)

@@ -4,10 +4,10 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from aetagger.evaluation.mismatches import Kind, Match
+from aetagger.evaluation.mismatches import Match, MatchType
 from aetagger.formats.views.result_tables import Cell, Table
 
-ERROR_TYPES: tuple[Kind, ...] = ("boundary", "false positive", "false negative", "wrong type")
+ERROR_TYPES: tuple[MatchType, ...] = ("boundary", "false positive", "false negative", "wrong type")
 
 
 def error_table(*runs: Sequence[Match]) -> Table:
@@ -19,7 +19,7 @@ def error_table(*runs: Sequence[Match]) -> Table:
             if entity:
                 counts[entity.label][side] += 1
 
-    def cell(own: Counter[str], kind: Kind) -> Cell:
+    def cell(own: Counter[str], kind: MatchType) -> Cell:
         total = own["found" if kind == "false positive" else "gold"]
         errors, among = (f"{round(count / len(runs), 1):.10g}" for count in (own[kind], total))
         return f"{errors}/{among}, {own[kind] / total:.1%}" if total else None

@@ -1,4 +1,4 @@
-"""Seeded folds and splits that never part a group, a report's follow-ups or near-duplicates."""
+"""Seeded folds and splits that never separate a group, a report's follow-ups or near-duplicates."""
 
 from collections.abc import Sequence
 
@@ -22,8 +22,29 @@ def assign_folds(documents: Sequence[Document], folds: int = 10, *, seed: int = 
 def split_corpus(
     documents: Sequence[Document], *, ratio: Sequence[float] = (7, 1, 2), seed: int = 0
 ) -> dict[str, list[Document]]:
-    """Return the train, validation and test splits, each in the corpus's order.
+    """Split a corpus, keeping groups, follow-ups and near-duplicates together.
 
+    Parameters
+    ----------
+    documents : sequence of Document
+        The corpus.
+    ratio : three numbers, default=(7, 1, 2)
+        The relative sizes of the splits. Large groups make them inexact.
+    seed : int, default=0
+        Fixes the assignment.
+
+    Returns
+    -------
+    dict of str to list of Document
+        The "train", "validation" and "test" splits, each in the corpus's order.
+
+    Raises
+    ------
+    InputError
+        If the ratio is not three positive numbers, or there are fewer than three groups.
+
+    Examples
+    --------
     >>> splits = split_corpus([Document(f"report {number}") for number in range(20)])
     >>> {name: len(split) for name, split in splits.items()}
     {'train': 14, 'validation': 2, 'test': 4}

@@ -1,4 +1,4 @@
-"""How far a score can be trusted: 95% intervals, the paired bootstrap and the paired t-test."""
+"""How far a score can be trusted: 95% intervals, the paired bootstrap and paired t-tests."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -18,54 +18,111 @@ Runs = Scores | Sequence[Scores]
 
 
 class Estimate(NamedTuple):
-    """A value and its 95% interval, which one run or one document is too little to give."""
+    """A value and its 95% interval. There is no interval for a single run or document."""
 
     value: float
     low: float | None = None
     high: float | None = None
 
     def __str__(self) -> str:
-        interval = "" if self.low is None else f" ({self.low:.3f} to {self.high:.3f})"
-        return f"{self.value:.3f}{interval}"
+        return format(self)
+
+    def __format__(self, sign: str) -> str:
+        """The format "+" shows the sign of a positive number too."""
+        spec = f"{sign}z.3f"
+        interval = "" if self.low is None else f" ({self.low:{spec}} to {self.high:{spec}})"
+        return f"{self.value:{spec}}{interval}"
 
 
 class Comparison(NamedTuple):
-    """The first system's F1 less the second's, and the two-sided p of there being no difference."""
+    """The first system's score minus the second's, and the two-sided p for no difference."""
 
     difference: Estimate
     p: float | None
 
 
 def mean_interval(values: Sequence[float]) -> Estimate:
-    """Return the mean of repeated runs, with Student's interval.
+    """Average the scores of repeated runs, with Student's 95% interval.
 
+    Parameters
+    ----------
+    values : sequence of float
+        A score for each run.
+
+    Returns
+    -------
+    Estimate
+        `value`, `low` and `high`. The bounds are None for a single run.
+
+    Raises
+    ------
+    InputError
+        If there are no values.
+
+    Examples
+    --------
     >>> print(mean_interval([0.60, 0.61, 0.62]))
     0.610 (0.585 to 0.635)
     """
     if not len(values):
         raise InputError("there are no runs to average")
-    mean = float(np.mean(values))
-    if len(values) < 2:
-        return Estimate(mean)
-    margin = float(special.stdtrit(len(values) - 1, _TAILS[1]) * _standard_error(values))
-    return Estimate(mean, mean - margin, mean + margin)
+    return _t_test(values).difference
 
 
-def paired_t_test(first: Sequence[float], second: Sequence[float]) -> float:
-    """Return the two-sided p for two systems' scores on the same folds.
+def paired_t_test(first: Sequence[float], second: Sequence[float]) -> float | None:
+    """Return the two-sided p for two systems' scores on the same folds, or None for one fold."""
+    return _t_test(np.subtract(first, second)).p
 
-    It is defined where scipy's is not: 1 for equal scores, and 0 for a constant difference.
+
+def corrected_t_test(first: Sequence[float], second: Sequence[float], folds: int) -> Comparison:
+    """Compare two systems' scores on some or all of the `folds` of one cross-validation.
+
+    Folds share training data, so the plain test underestimates the variance of the mean
+    difference. Nadeau and Bengio (2003) multiply the sample variance by 1/n + test size / training
+    size, in place of 1/n.
+
+    >>> difference, p = corrected_t_test([0.72, 0.70, 0.75], [0.70, 0.69, 0.72], folds=3)
+    >>> print(f"{difference:+}, p = {p:.2f}")
+    +0.020 (-0.019 to +0.059), p = 0.16
     """
-    differences = np.subtract(first, second)
-    if not (error := _standard_error(differences)):
-        return float(not differences.any())
-    return float(2 * special.stdtr(len(differences) - 1, -abs(differences.mean()) / error))
+    return _t_test(np.subtract(first, second), test_to_train=1 / (folds - 1))
 
 
 def bootstrap_interval(
     gold: Sequence[Document], scores: Runs, *, resamples: int = RESAMPLES, seed: int = 0
 ) -> Estimate:
-    """Return micro F1, and its spread as the `gold` documents are redrawn, each group as one."""
+    """Estimate micro F1, with a 95% percentile bootstrap interval over documents.
+
+    Parameters
+    ----------
+    gold : sequence of Document
+        The documents that were scored. Those of one `group` are resampled together.
+    scores : Scores or sequence of Scores
+        From `score_documents`. The F1 of several runs is averaged.
+    resamples : int, default=2000
+        The number of bootstrap samples.
+    seed : int, default=0
+        Fixes the samples.
+
+    Returns
+    -------
+    Estimate
+        `value`, `low` and `high`. The bounds are None for a single document or group.
+
+    Raises
+    ------
+    InputError
+        If the scores are not those of `gold`.
+
+    Examples
+    --------
+    >>> from aetagger import Entity, score_documents
+    >>> gold = [Document("rash", [Entity(0, 4, "AE")])] * 20
+    >>> half = score_documents(gold, gold[:10] + [Document("rash")] * 10)
+    >>> f1, low, high = bootstrap_interval(gold, half)
+    >>> round(f1, 2), low < f1 < high
+    (0.67, True)
+    """
     return _estimate(*_resampled_f1(gold, scores, resamples, seed))
 
 
@@ -77,7 +134,40 @@ def paired_bootstrap(
     resamples: int = RESAMPLES,
     seed: int = 0,
 ) -> Comparison:
-    """Compare two systems' micro F1 on the same redrawn documents."""
+    """Compare two systems' micro F1 on the same bootstrap samples of documents.
+
+    Parameters
+    ----------
+    gold : sequence of Document
+        The documents that were scored. Those of one `group` are resampled together.
+    first, second : Scores or sequence of Scores
+        From `score_documents`. The F1 of several runs is averaged.
+    resamples : int, default=2000
+        The number of bootstrap samples.
+    seed : int, default=0
+        Fixes the samples.
+
+    Returns
+    -------
+    difference : Estimate
+        The first system's F1 minus the second's, with its 95% interval.
+    p : float or None
+        Two-sided. None for a single document or group.
+
+    Raises
+    ------
+    InputError
+        If the scores are not those of `gold`.
+
+    Examples
+    --------
+    >>> from aetagger import Entity, score_documents
+    >>> gold = [Document("rash", [Entity(0, 4, "AE")])] * 20
+    >>> half = score_documents(gold, gold[:10] + [Document("rash")] * 10)
+    >>> difference, p = paired_bootstrap(gold, score_documents(gold, gold), half)
+    >>> round(difference.value, 2), p < 0.01
+    (0.33, True)
+    """
     ours, theirs = (_resampled_f1(gold, runs, resamples, seed) for runs in (first, second))
     drawn = ours[1] - theirs[1]
     rarer_side = min(np.count_nonzero(drawn <= 0), np.count_nonzero(drawn >= 0))
@@ -97,7 +187,7 @@ def group_numbers(documents: Sequence[Document]) -> list[int]:
 def _resampled_f1(
     gold: Sequence[Document], runs: Runs, resamples: int, seed: int
 ) -> tuple[float, Any]:
-    """Return F1, and that of each redrawn corpus. One seed gives the same draws for any system."""
+    """Return F1, and that of each resampled corpus. All systems get the same samples."""
     runs = [runs] if isinstance(runs, Scores) else runs
     if not runs or any(len(run.by_document) != len(gold) for run in runs):
         raise InputError(f"the scores are not those of these {len(gold)} documents")
@@ -120,5 +210,12 @@ def _estimate(value: float, drawn: Any) -> Estimate:
     return Estimate(value, *np.quantile(drawn, _TAILS).tolist()) if len(drawn) else Estimate(value)
 
 
-def _standard_error(values: Any) -> float:
-    return float(np.std(values, ddof=1) / np.sqrt(len(values)))
+def _t_test(values: Any, test_to_train: float = 0.0) -> Comparison:
+    """Test the mean against zero. p is 1 if all values are zero, and 0 for any other constant."""
+    mean, count = float(np.mean(values)), len(values)
+    if count < 2:
+        return Comparison(Estimate(mean), None)
+    error = float(np.std(values, ddof=1) * np.sqrt(1 / count + test_to_train))
+    margin = float(special.stdtrit(count - 1, _TAILS[1]) * error)
+    p = 2 * special.stdtr(count - 1, -abs(mean) / error) if error else mean == 0
+    return Comparison(Estimate(mean, mean - margin, mean + margin), float(p))

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from aetagger.document import Document, Entity
-from aetagger.errors import InputError
-from aetagger.evaluation.scores import Span, match_overlaps
+from aetagger.evaluation.scores import Span, check_same_texts, match_overlaps
 from aetagger.formats.views.result_tables import Cell
 
-Kind = Literal["exact", "boundary", "wrong type", "false positive", "false negative"]
+MatchType = Literal["exact", "boundary", "wrong type", "false positive", "false negative"]
 _Mention = tuple[Span, str]
 
 _CONTEXT = 25
@@ -18,7 +17,7 @@ _CONTEXT = 25
 class Match(NamedTuple):
     """A gold entity, a found one, or both. `document` is the gold document, at `position`."""
 
-    kind: Kind
+    kind: MatchType
     position: int
     document: Document
     gold: Entity | None
@@ -53,8 +52,7 @@ def align(
     >>> [match.kind for match in align(gold, [Document("severe rash", [Entity(0, 11, "AE")])])]
     ['boundary']
     """
-    if len(gold) != len(predicted):
-        raise InputError(f"{len(gold)} gold documents cannot be lined up with {len(predicted)}")
+    check_same_texts(gold, predicted)
     matches = []
     for position, (truth, guess) in enumerate(zip(gold, predicted, strict=True)):
         limits = [limit for limit in (labels, truth.annotated_labels) if limit is not None]
@@ -73,15 +71,15 @@ def align(
 
 def _pair_off(
     true: dict[_Mention, Entity], found: dict[_Mention, Entity]
-) -> Iterator[tuple[Kind, Entity | None, Entity | None]]:
-    """Empty both dictionaries into pairs."""
+) -> Iterator[tuple[MatchType, Entity | None, Entity | None]]:
+    """Yield the pairs and then the unpaired entities, removing each pair from the dictionaries."""
     for mention in sorted(true.keys() & found.keys()):
         yield "exact", true.pop(mention), found.pop(mention)
     ours, theirs = _spans_of_labels(true), _spans_of_labels(found)
     for label in sorted(ours):
         for first, second in match_overlaps(ours[label], theirs[label]):
             yield "boundary", true.pop((first, label)), found.pop((second, label))
-    # One span may bear several labels, of which a round pairs one.
+    # A span may have several labels, and each round pairs only one of them.
     while True:
         left, right = dict(sorted(true)), dict(sorted(found))
         equal = [(span, span) for span in left if span in right]

@@ -1,8 +1,7 @@
-"""Finds texts that share runs of words. Case, accents, punctuation and spacing are ignored."""
+"""Finds texts that share word n-grams. Case, accents, punctuation and spacing are ignored."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,20 +9,28 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from aetagger.kernels import Longs
-from aetagger.text.batch import Batch
+from aetagger.text.batch import Batch, batches_of
 
 Hashes = NDArray[np.uint64]
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_TEXTS_PER_BATCH = 5_000
-_DUPLICATE_RUN = 4
+_DUPLICATE_NGRAM = 4
 _DUPLICATE_SHARE = 0.5
 _CANDIDATES_PER_TEXT = 3
 
 
 class OverlapIndex:
-    """The runs of `run` words in some texts. A shorter text matches only a text that equals it.
+    """An index of word n-grams, to find texts that overlap evaluation data.
 
+    Parameters
+    ----------
+    texts : iterable of str
+        The texts to index. One with fewer than `run` words matches only a text that equals it.
+    run : int, default=8
+        The number of words in an n-gram.
+
+    Examples
+    --------
     >>> index = OverlapIndex(["Rash on both arms, 2 days later."], run=4)
     >>> index.shared_runs(["No rash.", "RASH ON BOTH ARMS 2 weeks ago"]).tolist()
     [0, 2]
@@ -31,37 +38,59 @@ class OverlapIndex:
 
     def __init__(self, texts: Iterable[str], *, run: int = 8) -> None:
         self._run = run
-        self._hashes = np.unique(_all_runs(texts, run)[1])
+        self._hashes = np.unique(_all_ngrams(texts, run)[1])
 
     def shared_runs(self, texts: Iterable[str]) -> Longs:
-        """Count, for each text, its runs that the index holds. Texts are read a batch at a time."""
+        """Count each text's n-grams that are in the index.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            Any number of texts, which are read a batch at a time.
+
+        Returns
+        -------
+        array of int, of shape (texts,)
+        """
         counts = [np.empty(0, np.int64)]
-        for chunk in _chunks(texts):
-            owners, hashes = _runs(chunk, self._run)
+        for batch in _normalised_batches(texts):
+            owners, hashes = _ngrams(batch, self._run)
             slots = self._hashes.searchsorted(hashes)
             held = slots < len(self._hashes)
             held[held] = self._hashes[slots[held]] == hashes[held]
-            counts.append(np.bincount(owners[held], minlength=len(chunk)))
+            counts.append(np.bincount(owners[held], minlength=len(batch.texts)))
         return np.concatenate(counts)
 
 
 def near_duplicates(texts: Sequence[str]) -> Longs:
-    """Number the texts, so that near-duplicates, and their near-duplicates, have one number.
+    """Cluster texts that nearly repeat each other, directly or through other texts.
 
-    Two texts are near-duplicates when each has at least half of its four-word runs in the other.
+    Two texts are near-duplicates when each has at least half of its word 4-grams in the other.
     To stay linear, a text is compared only with the few earlier ones that it most resembles.
 
+    Parameters
+    ----------
+    texts : sequence of str
+        The texts.
+
+    Returns
+    -------
+    array of int, of shape (texts,)
+        The number of each text's cluster.
+
+    Examples
+    --------
     >>> near_duplicates(["Fever and chills at night", "Rash", "fever and chills at work"]).tolist()
     [0, 1, 0]
     """
-    owners, hashes = _all_runs(texts, _DUPLICATE_RUN)
-    distinct, runs = np.unique(hashes, return_inverse=True)
-    holds = sparse.csr_matrix(
-        (np.ones(len(runs), np.bool_), (owners, runs)), (len(texts), len(distinct))
+    owners, hashes = _all_ngrams(texts, _DUPLICATE_NGRAM)
+    distinct, ngrams = np.unique(hashes, return_inverse=True)
+    incidence = sparse.csr_matrix(
+        (np.ones(len(ngrams), np.bool_), (owners, ngrams)), (len(texts), len(distinct))
     )
-    later, earlier = _candidates(holds)
-    shared = holds[later].multiply(holds[earlier]).getnnz(axis=1)
-    sizes = holds.getnnz(axis=1)
+    later, earlier = _candidates(incidence)
+    shared = incidence[later].multiply(incidence[earlier]).getnnz(axis=1)
+    sizes = incidence.getnnz(axis=1)
     alike = shared >= _DUPLICATE_SHARE * np.maximum(sizes[later], sizes[earlier])
     return connected(len(texts), later[alike], earlier[alike])
 
@@ -72,13 +101,13 @@ def connected(count: int, first: Longs, second: Longs) -> Longs:
     return np.asarray(connected_components(links, directed=False)[1], np.int64)
 
 
-def _candidates(holds: sparse.csr_matrix) -> tuple[Longs, Longs]:
-    """Pair texts with earlier ones. Each run votes for the last text that held it."""
-    holders = holds.tocsc()
+def _candidates(incidence: sparse.csr_matrix) -> tuple[Longs, Longs]:
+    """Pair texts with earlier ones. Each n-gram votes for the last text that had it."""
+    holders = incidence.tocsc()
     repeats = np.ones(holders.nnz, np.bool_)
     repeats[holders.indptr[:-1]] = False
     later, earlier = holders.indices[repeats], holders.indices[repeats.nonzero()[0] - 1]
-    sizes = holds.getnnz(axis=1)
+    sizes = incidence.getnnz(axis=1)
     pair_sizes = np.stack([sizes[later], sizes[earlier]])
     possible = pair_sizes.min(axis=0) >= _DUPLICATE_SHARE * pair_sizes.max(axis=0)
     codes = later[possible].astype(np.int64) * len(sizes) + earlier[possible]
@@ -88,38 +117,37 @@ def _candidates(holds: sparse.csr_matrix) -> tuple[Longs, Longs]:
     return later[best], earlier[best]
 
 
-def _all_runs(texts: Iterable[str], run: int) -> tuple[Longs, Hashes]:
+def _all_ngrams(texts: Iterable[str], n: int) -> tuple[Longs, Hashes]:
     owners, hashes = [np.empty(0, np.int64)], [np.empty(0, np.uint64)]
-    for number, chunk in enumerate(_chunks(texts)):
-        found = _runs(chunk, run)
-        owners.append(found[0] + number * _TEXTS_PER_BATCH)
+    texts_before = 0
+    for batch in _normalised_batches(texts):
+        found = _ngrams(batch, n)
+        owners.append(found[0] + texts_before)
         hashes.append(found[1])
+        texts_before += len(batch.texts)
     return np.concatenate(owners), np.concatenate(hashes)
 
 
-def _runs(texts: Sequence[str], run: int) -> tuple[Longs, Hashes]:
-    """Return the text and the hash of every run. A text that is too short is one run."""
-    # A corpus that was stored as tokens has "37 . 5" where the report had "37.5".
-    batch = Batch([text.lower().replace(".", " ").replace(",", " ") for text in texts])
+def _ngrams(batch: Batch, n: int) -> tuple[Longs, Hashes]:
+    """Return the text and the hash of every word n-gram. A shorter text is one n-gram."""
     keys = batch.lower.keys
     is_word = np.fromiter((key[0].isalnum() for key in keys), np.bool_)[batch.lower.ids]
     digests = (blake2b(key.encode(errors="replace"), digest_size=8).digest() for key in keys)
     words = np.frombuffer(b"".join(digests), np.uint64)[batch.lower.ids[is_word]]
     owners = batch.document_ids[is_word].astype(np.int64)
 
-    # Zeros follow each text's words, so that no run reaches the next text.
-    places = np.arange(len(words)) + owners * run
-    padded = np.zeros(len(words) + (len(texts) + 1) * run, np.uint64)
+    # Zeros follow each text's words, so that no n-gram reaches the next text.
+    places = np.arange(len(words)) + owners * n
+    padded = np.zeros(len(words) + (len(batch.texts) + 1) * n, np.uint64)
     padded[places] = words
-    hashes = padded[:-run].copy()
-    for shift in range(1, run):
+    hashes = padded[:-n].copy()
+    for shift in range(1, n):
         hashes *= _MIXER
-        hashes += padded[shift : shift - run]
-    kept = (padded[places + run - 1] != 0) | (padded[places - 1] == 0)
+        hashes += padded[shift : shift - n]
+    kept = (padded[places + n - 1] != 0) | (padded[places - 1] == 0)
     return owners[kept], hashes[places[kept]]
 
 
-def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:
-    remaining = iter(texts)
-    while chunk := list(islice(remaining, _TEXTS_PER_BATCH)):
-        yield chunk
+def _normalised_batches(texts: Iterable[str]) -> Iterator[Batch]:
+    # A corpus that was stored as tokens has "37 . 5" where the report had "37.5".
+    return batches_of([text.lower().replace(".", " ").replace(",", " ") for text in texts])

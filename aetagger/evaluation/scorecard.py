@@ -7,7 +7,7 @@ from typing import Any
 from aetagger.document import Document
 from aetagger.evaluation.intervals import bootstrap_interval, group_numbers, paired_bootstrap
 from aetagger.evaluation.scores import Counts, score_documents
-from aetagger.formats.views.result_tables import Cell, Table
+from aetagger.formats.views.result_tables import Cell, Table, p_cell
 
 
 class Scorecard:
@@ -61,7 +61,7 @@ class Scorecard:
         for match, ours in self.scores.items():
             theirs = other.scores[match]
             difference, p = paired_bootstrap(self._gold, ours, theirs, seed=self._seed)
-            rows.append([match, ours.f1, theirs.f1, *difference, p])
+            rows.append([match, ours.f1, theirs.f1, *difference, p_cell(p)])
         header = ["Match", "F1", "Other F1", "Difference", "Low", "High", "p"]
         return Table(title, header, rows, "Low and high bound the difference's 95% interval.")
 

@@ -2,13 +2,18 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from aetagger.document import Document
 from aetagger.errors import InputError
+from aetagger.formats.views.terminal import inert
+from aetagger.text.spans import labels_of
 
 Span = tuple[int, int]
+
+# With fewer spans on either side, having no label in common may be a tagger's honest mistake.
+_SPANS_TO_COMPARE_LABELS = 10
 
 
 @dataclass(frozen=True)
@@ -52,19 +57,43 @@ def score_documents(
     lenient: bool = False,
     labels: Iterable[str] | None = None,
 ) -> Scores:
-    """Score every distinct gold span, overlapping ones included.
+    """Score predicted entities against every distinct gold span, overlapping ones included.
 
-    A lenient hit is an overlap with the same label, and each span is matched at most once.
-    Only `labels` count, if given, and only those among a gold document's `annotated_labels`.
+    Parameters
+    ----------
+    gold : sequence of Document
+        The labelled reports. A report's `annotated_labels` limit what is scored in it.
+    predicted : sequence of Document
+        The same texts in the same order, with a tagger's entities.
+    lenient : bool, default=False
+        Whether an overlap with the same label is a hit. Each span is matched at most once.
+    labels : iterable of str, optional
+        The labels to score. By default, all of them.
 
-    >>> from aetagger.document import Entity
+    Returns
+    -------
+    Scores
+        The micro-averaged `precision`, `recall` and `f1`, the counts `hits`, `gold` and
+        `predicted`, and the same in `by_label` and `by_document`.
+
+    Raises
+    ------
+    InputError
+        If the texts differ. Without `labels`, also if each side has ten entities or more and
+        they share no label.
+
+    Examples
+    --------
+    >>> from aetagger import Entity
     >>> gold = [Document("rash and fever", [Entity(0, 4, "AE"), Entity(9, 14, "AE")])]
     >>> found = [Document("rash and fever", [Entity(0, 14, "AE")])]
     >>> score_documents(gold, found).f1, score_documents(gold, found, lenient=True).recall
     (0.0, 0.5)
     """
-    if len(gold) != len(predicted):
-        raise InputError(f"{len(gold)} gold documents cannot be scored against {len(predicted)}")
+    check_same_texts(gold, predicted)
+    fewest_spans = min(sum(len(one.entities) for one in side) for side in (gold, predicted))
+    if labels is None and fewest_spans >= _SPANS_TO_COMPARE_LABELS:
+        check_shared_label(labels_of(predicted), gold, "the prediction")
     wanted = None if labels is None else set(labels)
     by_label: dict[str, Counts] = defaultdict(Counts)
     by_document = []
@@ -87,10 +116,36 @@ def score_documents(
     )
 
 
+def check_same_texts(gold: Sequence[Document], predicted: Sequence[Document]) -> None:
+    """Raise InputError unless both lists hold the same texts in the same order."""
+    if len(gold) != len(predicted):
+        raise InputError(f"{len(gold)} gold documents cannot be scored against {len(predicted)}")
+    for position, (truth, guess) in enumerate(zip(gold, predicted, strict=True)):
+        if truth.text != guess.text:
+            raise InputError(
+                f"the gold and predicted texts of document {position + 1} differ; "
+                "both lists must hold the same reports in the same order"
+            )
+
+
+def check_shared_label(
+    labels: Collection[str], gold: Iterable[Document], name: str = "the model"
+) -> None:
+    """Raise InputError if the gold documents have entities, but none with one of the labels."""
+    gold_labels = labels_of(gold)
+    if gold_labels and set(labels).isdisjoint(gold_labels):
+        raise InputError(
+            inert(
+                f"{name} and the corpus share no label: {name} has {', '.join(labels)}. "
+                f"The corpus has {', '.join(gold_labels)}. Rename its labels with --map OLD=NEW."
+            )
+        )
+
+
 def match_overlaps(first: Iterable[Span], second: Iterable[Span]) -> list[tuple[Span, Span]]:
     """Pair overlapping spans one to one, making as many pairs as possible.
 
-    The span that ends soonest has the fewest chances left, so it chooses first, and takes the
+    The span that ends soonest has the fewest possible partners, so it chooses first, and takes the
     partner that ends soonest.
     """
     sides = (first, second)

@@ -11,10 +11,11 @@ from tqdm import tqdm
 import aetagger
 from aetagger.document import Document
 from aetagger.errors import InputError
+from aetagger.experiments.contrasts import UNNAMED_CORPUS, Contrast
 from aetagger.experiments.cross_validation import FoldedCorpus
-from aetagger.experiments.experiment import Experiment, Layout, System
+from aetagger.experiments.experiment import Experiment, System, TableLayout
 from aetagger.experiments.outcomes import Outcome
-from aetagger.experiments.results import Ablation, Contrast
+from aetagger.experiments.results import Ablation
 from aetagger.files import PathLike
 from aetagger.linear.groups import FeatureGroup
 from aetagger.taggers.base import Tagger, labelled, public_tagger
@@ -33,30 +34,64 @@ def ablate(
     cache: PathLike | None = None,
     progress: bool = False,
 ) -> Ablation:
-    """Cross-validate an experiment; by default, the FAERS paper's.
+    """Cross-validate the systems of an experiment, and compare each with a baseline.
 
-    Args:
-        corpora: labelled documents, or several corpora by name.
-        experiment: an Experiment, or its TOML file.
-        groups: custom feature groups, which get rows like the built-in ones.
-        taggers: further taggers by name, for a table of their own. The first is its baseline.
-        settings: parameters for each of the experiment's taggers that has them, such as `backend`.
-        n_jobs: as in joblib, whose `parallel_config` can send the work to Dask.
-        cache: a folder that keeps the folds of feature-based taggers, so that a run can resume.
-        progress: whether to show a bar on standard error.
+    Parameters
+    ----------
+    corpora : iterable of Document, or dict of them
+        Labelled documents, or several corpora by name. The tables' captions give the names.
+    experiment : Experiment or path, optional
+        The tables to make, or their TOML file. By default, those of the FAERS paper.
+    groups : sequence of FeatureGroup, default=()
+        Custom feature groups, which get rows like the built-in ones.
+    taggers : dict of str to tagger, optional
+        Further taggers, for a table of their own. The first is its baseline.
+    settings : dict, optional
+        Parameters for each of the experiment's taggers that has them, such as `backend`.
+    folds : int, default=10
+        The number of folds. Groups and near-duplicates stay in one fold.
+    seed : int, default=0
+        Fixes the assignment of documents to folds.
+    n_jobs : int, optional
+        As in joblib, whose `parallel_config` can send the work to Dask.
+    cache : path, optional
+        A folder that keeps the folds of feature-based taggers, so that a run can resume.
+    progress : bool, default=False
+        Whether to show a bar on standard error.
+
+    Returns
+    -------
+    Ablation
+        Print it for the tables. `save(path)` writes them or a plot, `figures()` gives every
+        number, and `outcome(row)` gives one system's scores and predictions by fold.
+
+    Raises
+    ------
+    InputError
+        If the experiment or a setting is faulty, or a corpus is too small for the folds.
+
+    Examples
+    --------
+    >>> from aetagger import CRFTagger, Entity, NBTagger
+    >>> events = "rash", "fever", "nausea", "cough", "itching", "pain"
+    >>> corpus = [Document(f"Had {one}.", [Entity(4, 4 + len(one), "AE")]) for one in events]
+    >>> taggers = {"CRF": CRFTagger(features="lexical"), "NB": NBTagger(features="lexical")}
+    >>> result = ablate(corpus, Experiment(parts=()), taggers=taggers, folds=2)
+    >>> print(result.outcome("NB").spread("f1"))
+    1.000 (0.000)
     """
     if n_jobs == 0:
         raise InputError("the number of jobs must be 1 or more, or -1 for one on each core")
     if not isinstance(experiment, Experiment):
         experiment = Experiment() if experiment is None else Experiment.load(experiment)
     layouts = experiment.layouts([group.name for group in groups])
-    cast = _Cast(experiment, groups, settings or {})
-    tables = [{row: cast.tagger(one) for row, one in layout.rows.items()} for layout in layouts]
-    cast.check_settings()
+    factory = _TaggerFactory(experiment, groups, settings or {})
+    tables = [{row: factory.tagger(one) for row, one in layout.rows.items()} for layout in layouts]
+    factory.check_settings()
     if taggers:
-        layouts.append(Layout("Taggers", {name: {} for name in taggers}, next(iter(taggers))))
+        layouts.append(TableLayout("Taggers", {name: {} for name in taggers}, next(iter(taggers))))
         tables.append(dict(taggers))
-    named = corpora if isinstance(corpora, Mapping) else {"corpus": corpora}
+    named = corpora if isinstance(corpora, Mapping) else {UNNAMED_CORPUS: corpora}
     if not tables or not named:
         raise InputError("there is nothing to run: name at least one corpus and one table")
 
@@ -104,7 +139,7 @@ def _folded(name: str, documents: Iterable[Document], folds: int, seed: int) -> 
         raise InputError(f"{name}: {error}") from error
 
 
-class _Cast:
+class _TaggerFactory:
     """Builds the taggers of an experiment. Rows with the same parameters get the same tagger."""
 
     def __init__(

@@ -19,7 +19,7 @@ _SHORT_NAMES = {"negation_hedge": "NegHedge"}
 _LONG_NAMES = {"negation_hedge": "negation and hedge"}
 
 
-class Layout(Struct, forbid_unknown_fields=True):
+class TableLayout(Struct, forbid_unknown_fields=True):
     """One table: its rows by name, and the row that the others are tested against."""
 
     title: str
@@ -35,14 +35,26 @@ class Layout(Struct, forbid_unknown_fields=True):
 
 
 class Experiment(Struct, forbid_unknown_fields=True):
-    """By default, the FAERS paper's Tables 2, 3 and 5.
+    """The tables that `ablate` makes. By default, the FAERS paper's Tables 2, 3 and 5.
 
-    Args:
-        base: the feature groups that every CRF has.
-        groups: those that are added one at a time, and removed one at a time.
-        parts: which of the paper's tables to make from them.
-        tables: further tables, given row by row.
-        settings: parameters for every tagger of a class, by the name of the class.
+    Parameters
+    ----------
+    base : tuple of str, default=("lexical",)
+        The feature groups that every CRF has.
+    groups : tuple of str, default=the paper's six
+        The groups that are added to `base` one at a time, and removed one at a time.
+    parts : tuple of str, default=("complexity", "added", "labels", "removed")
+        Which of the paper's tables to make from them.
+    tables : tuple of TableLayout, default=()
+        Further tables, given row by row.
+    settings : dict, default={}
+        Parameters for every tagger of a class, by the name of the class.
+
+    Examples
+    --------
+    >>> [table] = Experiment(groups=("affix", "semantic"), parts=("removed",)).layouts()
+    >>> list(table.rows)
+    ['All features', 'No affix features', 'No semantic features']
     """
 
     base: tuple[str, ...] = ("lexical",)
@@ -55,19 +67,44 @@ class Experiment(Struct, forbid_unknown_fields=True):
         "syntactic",
     )
     parts: tuple[Part, ...] = get_args(Part)
-    tables: tuple[Layout, ...] = ()
+    tables: tuple[TableLayout, ...] = ()
     settings: dict[str, dict[str, Any]] = {}
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read a TOML file."""
+        """Read an experiment from a TOML file, whose keys are the parameters of this class.
+
+        Parameters
+        ----------
+        path : path
+            The file.
+
+        Returns
+        -------
+        Experiment
+
+        Raises
+        ------
+        InputError
+            If the file is not TOML, or has an unknown key or a value of the wrong type.
+        """
         try:
             return msgspec.toml.decode(Path(path).read_bytes(), type=cls)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{path} is not an experiment: {error}") from error
 
-    def layouts(self, custom_groups: Sequence[str] = ()) -> list[Layout]:
-        """Return every table. Custom groups join `groups`, unless they are in `base`."""
+    def layouts(self, custom_groups: Sequence[str] = ()) -> list[TableLayout]:
+        """List the tables, each with the parameters of its rows.
+
+        Parameters
+        ----------
+        custom_groups : sequence of str, default=()
+            The names of custom feature groups. They join `groups`, unless they are in `base`.
+
+        Returns
+        -------
+        list of TableLayout
+        """
         groups = [
             name for name in dict.fromkeys([*self.groups, *custom_groups]) if name not in self.base
         ]
@@ -90,16 +127,16 @@ class Experiment(Struct, forbid_unknown_fields=True):
         }
         taggers = {f"{name}Tagger": system for name, system in added.items()}
         paper = {
-            "complexity": Layout("Task complexity", complexity, "CombinedTagger"),
-            "added": Layout(
+            "complexity": TableLayout("Task complexity", complexity, "CombinedTagger"),
+            "added": TableLayout(
                 "One group added",
                 {"SimpleTagger": simple, **taggers, "CombinedTagger": combined},
                 "SimpleTagger",
             ),
-            "labels": Layout(
+            "labels": TableLayout(
                 "F1 by label", {"Default": simple, **added, "All": combined}, "Default", True
             ),
-            "removed": Layout(
+            "removed": TableLayout(
                 "One group removed", {"All features": combined, **removed}, "All features"
             ),
         }

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from aetagger.document import Document
 from aetagger.evaluation.error_causes import CAUSES, error_causes, without_edge_punctuation
-from aetagger.evaluation.intervals import paired_t_test
+from aetagger.evaluation.intervals import Comparison, corrected_t_test, paired_t_test
 from aetagger.evaluation.mismatches import Match, align
 from aetagger.evaluation.scores import Scores, score_documents
+from aetagger.text.spans import labels_of
 
 
 class Spread(NamedTuple):
@@ -25,7 +26,7 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcome:
-    """The gold documents of each fold, and what a tagger trained on the other folds made of them.
+    """The gold documents of each fold, and the predictions of a tagger trained on the others.
 
     A fold counts towards a label's figures only if it has a gold entity of that label.
     """
@@ -36,7 +37,9 @@ class Outcome:
     @cached_property
     def scores(self) -> list[Scores]:
         """The exact scores of each fold."""
-        return list(map(score_documents, self.gold, self.predicted))
+        # Named, so that a small fold whose predictions all have other labels scores 0.
+        labels = labels_of(document for fold in (*self.gold, *self.predicted) for document in fold)
+        return list(map(partial(score_documents, labels=labels), self.gold, self.predicted))
 
     @property
     def labels(self) -> list[str]:
@@ -56,9 +59,15 @@ class Outcome:
         return Spread(fmean(values), stdev(values) if len(values) > 1 else None)
 
     def p(self, other: "Outcome", measure: str = "f1", label: str | None = None) -> float | None:
-        """Test against another system on the same folds, by a paired t-test."""
+        """Test against another system on the same folds, by the paper's paired t-test."""
+        return paired_t_test(self.values(measure, label), other.values(measure, label))
+
+    def compare(
+        self, other: "Outcome", measure: str = "f1", label: str | None = None
+    ) -> Comparison:
+        """Return the mean paired difference with its interval and p, corrected for overlap."""
         ours, theirs = self.values(measure, label), other.values(measure, label)
-        return paired_t_test(ours, theirs) if len(ours) > 1 else None
+        return corrected_t_test(ours, theirs, folds=len(self.gold))
 
     def ignoring_punctuation(self) -> "Outcome":
         """Return the outcome with punctuation trimmed from the edges of all entities."""

@@ -63,6 +63,20 @@ def test_evaluate_explains_labels_that_cannot_be_scored(marked, examples, models
     assert "no label 'ae'" in result.output
 
 
+def test_commands_rename_a_corpus_s_labels(examples, models, tmp_path):
+    test, renamed = examples / "test.jsonl", tmp_path / "test.jsonl"
+    renamed.write_text(test.read_text().replace('"AE"', '"ADR"'))
+    (tmp_path / "one.toml").write_text('groups = []\nparts = ["labels"]')
+    for command, *options in (
+        ("evaluate", "-m", models[0], "--style", "csv"),
+        ("ablate", "--experiment", tmp_path / "one.toml", "--folds", 2, "-j", 1),
+        ("stats",),
+    ):
+        mapped = run(command, renamed, *options, "--map", "ADR=AE").stdout
+        assert mapped == run(command, test, *options).stdout
+        assert "AE" in mapped
+
+
 def test_ablate_gives_a_plugin_its_rows(examples, tmp_path):
     (tmp_path / "mine.py").write_text(
         "from aetagger import FeatureGroup\ng = FeatureGroup.of_words('initial', lambda w: [w[0]])"

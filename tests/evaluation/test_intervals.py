@@ -5,6 +5,7 @@ from aetagger import Document, InputError
 from aetagger.evaluation.intervals import (
     Estimate,
     bootstrap_interval,
+    corrected_t_test,
     mean_interval,
     paired_bootstrap,
     paired_t_test,
@@ -31,6 +32,17 @@ def test_the_t_test_is_scipys_and_is_always_defined():
     assert paired_t_test(first, second) == pytest.approx(stats.ttest_rel(first, second).pvalue)
     assert paired_t_test(first, first) == 1
     assert paired_t_test([1, 2], [0, 1]) == 0
+
+
+@pytest.mark.parametrize("folds", [4, 10])
+def test_the_corrected_test_widens_the_plain_one_by_nadeau_and_bengios_factor(folds):
+    first, second = [0.7, 0.6, 0.8, 0.75], [0.65, 0.62, 0.7, 0.7]
+    plain, factor = stats.ttest_rel(first, second), (1 + 4 / (folds - 1)) ** 0.5
+    (mean, low, high), p = corrected_t_test(first, second, folds)
+    assert p == pytest.approx(2 * stats.t.sf(plain.statistic / factor, 3))
+    assert mean == pytest.approx(0.045) == (low + high) / 2
+    assert high - mean == pytest.approx(factor * (plain.confidence_interval().high - mean))
+    assert corrected_t_test([0.5], [0.25], folds) == (Estimate(0.25), None)
 
 
 def test_the_bootstrap_of_a_share_is_binomial():

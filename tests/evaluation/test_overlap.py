@@ -1,3 +1,5 @@
+from functools import partial
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,7 +31,7 @@ def test_a_tokenised_corpus_matches_the_report_it_came_from():
 
 
 def test_edited_and_extended_copies_are_near_duplicates(monkeypatch):
-    monkeypatch.setattr(overlap, "_TEXTS_PER_BATCH", 2)
+    monkeypatch.setattr(overlap, "batches_of", partial(overlap.batches_of, size=2))
     original = story("a")
     edited, extended = original.replace("axxxxx ", "other "), f"{original} {story('b', 20)}"
     found = near_duplicates([original, story("c"), edited, "", extended, story("a", 10), ""])

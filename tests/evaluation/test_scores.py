@@ -65,7 +65,7 @@ def test_only_labels_that_were_looked_for_count(marked):
 @given(entities, entities)
 def test_alignment_accounts_for_every_scored_span_once(gold, found):
     gold, found = [Document("x" * 20, gold)], [Document("x" * 20, found)]
-    matches, scores = align(gold, found), score_documents(gold, found)
+    matches, scores = align(gold, found), score_documents(gold, found, labels=["A", "B"])
     assert sum(match.kind == "exact" for match in matches) == scores.hits
     assert sum(bool(match.gold) for match in matches) == scores.gold
     assert sum(bool(match.found) for match in matches) == scores.predicted
@@ -75,6 +75,18 @@ def test_alignment_accounts_for_every_scored_span_once(gold, found):
 
 
 @pytest.mark.parametrize("compare", [score_documents, align])
-def test_corpora_of_different_lengths_are_refused(compare):
+def test_corpora_of_different_texts_are_refused(compare, marked):
+    with pytest.raises(InputError, match="texts of document 2 differ") as refusal:
+        compare([Document(""), marked("[rash:AE]")], [Document(""), marked("[pain:AE]")])
+    assert "rash" not in str(refusal.value)
     with pytest.raises(InputError, match="1 gold documents"):
         compare([Document("rash")], [])
+
+
+def test_corpora_with_other_label_names_are_refused(marked):
+    gold, found = [marked("[rash:ADR]")] * 10, [marked("[rash:AE]")] * 10
+    with pytest.raises(InputError, match=r"share no label.* has AE\. The corpus has ADR"):
+        score_documents(gold, found)
+    assert score_documents(gold[:1], found[:1]).f1 == 0  # one wrong label is only an error
+    assert score_documents(gold, [Document("rash")] * 10).f1 == 0
+    assert score_documents(gold, found, labels=["ADR"]).f1 == 0

@@ -1,5 +1,6 @@
 import csv
 import random
+import re
 from dataclasses import dataclass
 
 import joblib
@@ -17,7 +18,7 @@ from aetagger import (
     SVMTagger,
     ablate,
 )
-from aetagger.experiments.experiment import Layout
+from aetagger.experiments.experiment import TableLayout
 from aetagger.learners.classifier import ClassifierLearner
 
 NO_TABLES = Experiment(parts=())
@@ -158,10 +159,23 @@ def test_every_output_format(ablation, tmp_path):
     row = next(row for row in rows if (row["corpus"], row["row"]) == ("_two", "NBTagger"))
     assert (float(row["mean"]), float(row["sd"])) == outcome.spread()
     assert float(row["p"]) == outcome.p(ablation.outcome("CombinedTagger", "_two"))
+    difference, p = outcome.compare(ablation.outcome("CombinedTagger", "_two"))
+    assert [float(row[key]) for key in ("difference", "low", "high")] == list(difference)
+    assert float(row["corrected_p"]) == p > float(row["p"])
+    assert f"{difference:+}" in (tmp_path / "out.md").read_text()
     ablation.save(tmp_path / "out.svg")
     assert all(text in (tmp_path / "out.svg").read_text() for text in ("BaseDict", "$one", "_two"))
-    with pytest.raises(InputError, match="must end in"):
+    with pytest.raises(InputError, match="does not fit"):
         ablation.save(tmp_path / "out.docx")
+
+
+def test_latex_gives_each_corpus_a_labelled_table_with_its_best_in_bold(ablation):
+    latex = ablation.render("latex")
+    assert len(set(re.findall(r"\\label\{.*\}", latex))) == latex.count(r"\toprule") == 8
+    assert r"\caption{Task complexity: \_two. Mean (SD) over 2 folds of \_two." in latex
+    spreads = [outcomes["$one"].spread() for outcomes in ablation.contrasts[0].rows.values()]
+    assert rf"\textbf{{{max(spreads)}}}" in latex
+    assert rf"\textbf{{{min(spreads)}}}" not in latex.partition(r"\bottomrule")[0]
 
 
 def test_a_cache_resumes_and_notices_a_changed_corpus(corpus, tmp_path, monkeypatch):
@@ -211,7 +225,7 @@ def test_a_faulty_experiment_is_explained(corpus, tmp_path, toml, message):
 
 
 def test_a_faulty_corpus_or_setting_is_explained(corpus):
-    one_row = Experiment(parts=(), tables=(Layout("t", {"a": {"features": "affix"}}),))
+    one_row = Experiment(parts=(), tables=(TableLayout("t", {"a": {"features": "affix"}}),))
     with pytest.raises(InputError, match="tiny: cannot make 10 folds of 3 documents"):
         ablate({"tiny": corpus[:3]}, one_row)
     with pytest.raises(InputError, match="fewer than two folds hold an entity"):

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from aetagger.annotation.corpus_statistics import corpus_statistics
-from aetagger.formats.views.result_tables import FORMATS, Table
+from aetagger.formats.views.result_tables import FORMATS, BestScore, PValue, Table
 
 
 def holding(text):
@@ -30,6 +30,23 @@ def test_markdown_escapes_markup():
 def test_latex_escapes_commands():
     rendered = holding(r"[\input{x} 5% a_b").render("latex")
     assert rendered.count(r"{[}\textbackslash{}input\{x\} 5\% a\_b") == 4
+
+
+def test_latex_has_rules_a_label_and_the_best_in_bold():
+    rows = [["a", BestScore("0.7 (0.1)"), "-0.010 (-0.020 to +0.001)"], ["b-1.5", "0.6", None]]
+    rendered = Table("F1: my_data", ["Tagger", "F1", "Gap"], rows, "Ten folds.").render("latex")
+    for part in (
+        "\\caption{F1: my\\_data. Ten folds.}\n\\label{tab:f1-my-data}",
+        *(r"\toprule", r"\midrule", r"\bottomrule", r"\textbf{0.7 (0.1)}"),
+        *("$-$0.010 ($-$0.020 to +0.001)", "b-1.5"),
+    ):
+        assert rendered.count(part) == 1
+
+
+def test_a_small_p_is_never_shown_as_zero():
+    table = Table("", ["p"], [[PValue(0.00004)], [PValue(0.36)]])
+    assert table.render().split()[2:] == ["<0.001", "0.360"]
+    assert table.render("csv").split() == ["p", "4e-05", "0.36"]
 
 
 def test_text_that_looks_like_a_number_is_kept():
