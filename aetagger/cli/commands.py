@@ -5,6 +5,7 @@ COMMANDS = {
     "tag": "Find drugs, events and more in reports.",
     "summarize": "Count the coded events of each drug or vaccine.",
     "train": "Train a tagger on labelled reports.",
+    "train-coder": "Learn a coder from reports and their coded terms.",
     "evaluate": "Score a model against labelled reports.",
     "explain": "Show the features behind an entity or a label.",
     "distill": "Teach a CRF from a stronger model and unlabelled reports.",

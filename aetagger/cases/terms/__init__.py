@@ -1,0 +1,1 @@
+"""Gives whole reports the terms that a coder learned from coded reports."""
