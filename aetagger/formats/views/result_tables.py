@@ -26,7 +26,8 @@ _MINUS_SIGN = re.compile(r"(?<![^ (])-(?=\d+\.\d)")
 _LATEX_TABLE = Template(r"""% Needs \usepackage{booktabs,graphicx}
 \begin{table}
 \centering
-$heading\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
+$heading\smallskip
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 $tabular}
 \end{table}""")
 
