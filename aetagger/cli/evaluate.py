@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from aetagger.annotation.corpus_statistics import label_counts
 from aetagger.cli.file_options import map_option
@@ -32,6 +33,8 @@ from aetagger.formats.views.terminal import inert
 from aetagger.pipeline import Pipeline
 from aetagger.text.spans import labels_of
 
+_CODER_OPTIONS = ("terms_column", "text_column", "id_column")
+
 
 @click.command("evaluate")
 @click.argument("corpus")
@@ -53,15 +56,41 @@ from aetagger.text.spans import labels_of
 @click.option(
     "--annotators", nargs=2, metavar="A B", help="Two annotators' corpora, for --errors' kappa."
 )
+@click.option("--coder", metavar="FILE", help="Score this coder against the reports' coded terms.")
+@click.option(
+    "--terms-column", metavar="NAME", multiple=True, help="With --coder: a table's column of terms."
+)
+@click.option("--text-column", metavar="NAME", help="With --coder: its column of narratives.")
+@click.option("--id-column", metavar="NAME", help="With --coder: its column of IDs.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @style_option
 @seed_option
 @min_score_option
 @backend_option
 @plugin_option
-def command(
-    *,
+def command(*, corpus: str, coder: str | None, **options: Any) -> None:
+    """Score a model against labelled reports: exact and lenient, by label and micro-averaged."""
+    wanted = {*options} - {*_CODER_OPTIONS}
+    if coder:
+        wanted = {"model", "as_json", "style", "seed", *_CODER_OPTIONS}
+    context = click.get_current_context()
+    for option in context.command.params:
+        is_given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if is_given and option.name in options.keys() - wanted:
+            fault = "cannot be used with" if coder else "needs"
+            raise click.UsageError(f"{option.opts[-1]} {fault} --coder")
+    chosen = {name: options[name] for name in wanted}
+    if coder:
+        from aetagger.cli.coder_evaluation import evaluate_coder
+
+        evaluate_coder(corpus, coder, **chosen)
+    else:
+        _evaluate_model(corpus, **chosen)
+
+
+def _evaluate_model(
     corpus: str,
+    *,
     model: str,
     split: str | None,
     label_list: str | None,
@@ -77,7 +106,6 @@ def command(
     seed: int,
     **loading: Any,
 ) -> None:
-    """Score a model against labelled reports: exact and lenient, by label and micro-averaged."""
     if (training or annotators) and not errors:
         raise click.UsageError("--training and --annotators need --errors")
     pipelines = {

@@ -63,6 +63,13 @@ def test_evaluate_explains_labels_that_cannot_be_scored(marked, examples, models
     assert "no label 'ae'" in result.output
 
 
+def test_evaluate_refuses_options_that_it_would_ignore(examples):
+    arguments = "evaluate", examples / "test.jsonl"
+    assert "--id-column needs --coder" in run(*arguments, "--id-column", "a", status=2).output
+    refusal = run(*arguments, "--coder", "my.coder", "--errors", status=2)
+    assert "--errors cannot be used with --coder" in refusal.output
+
+
 def test_commands_rename_a_corpus_s_labels(examples, models, tmp_path):
     test, renamed = examples / "test.jsonl", tmp_path / "test.jsonl"
     renamed.write_text(test.read_text().replace('"AE"', '"ADR"'))
