@@ -78,9 +78,7 @@ class Pipeline:
     def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
         """Tag documents that fit in memory together."""
         batch = Batch(["" if one.meta.get("no_narrative") else one.text for one in documents])
-        spans = self.saved.find(batch)
-        if self.min_score:
-            spans = spans.select(spans.scores >= self.min_score)
+        spans = self.saved.find(batch, self.min_score)
         cases = CaseBatch(documents, batch, spans, self.saved.scheme, self.cues or Cues.load())
         for step in resolve_steps(self.steps, self.terminology):
             step(cases)

@@ -6,15 +6,14 @@ import click
 from tabulate import tabulate
 
 from aetagger.cli.options import backend_option, model_option, plugin_option
-from aetagger.errors import InputError
 from aetagger.linear.groups import FeatureGroup
 from aetagger.models.linear.explanations import (
     Contribution,
+    as_linear,
     explain_entity,
     opening_tag,
     top_features,
 )
-from aetagger.models.linear.model import LinearModel
 from aetagger.pipeline import Pipeline
 
 
@@ -35,9 +34,7 @@ def command(
 ) -> None:
     """Show the features behind each entity of TEXT or, without it, behind each label."""
     pipeline = Pipeline.load(model, groups=groups, backend=backend, steps=())
-    linear = pipeline.saved.model
-    if not isinstance(linear, LinearModel):
-        raise InputError(f"{model} is a {linear.kind} model, which has no features to show")
+    linear = as_linear(pipeline.saved.model)
     for label in labels:
         opening_tag(linear, label)  # so that a misspelt label is not taken for an absent one
     if text is None:

@@ -9,11 +9,10 @@ from typing import Any
 
 import click
 
-from aetagger.analysis.cues import Cues
 from aetagger.cases.steps import STEPS
 from aetagger.cli.file_options import Command
 from aetagger.errors import InputError
-from aetagger.formats.terminologies import read_terminology
+from aetagger.formats.pipeline_files import open_pipeline_files
 from aetagger.linear.groups import FeatureGroup
 from aetagger.pipeline import Pipeline
 from aetagger.resources.loader import DEFAULT_MODEL, SHIPPED_MODELS
@@ -100,8 +99,7 @@ def pipeline_options(command: Command) -> Command:
             backend=backend,
             min_score=min_score,
             steps=[step for step in STEPS if step not in skip],
-            terminology=read_terminology(terminology) if terminology else None,
-            cues=Cues.load(cues),
+            **open_pipeline_files(terminology=terminology, cues=cues),
         )
         sources = [path for path in (model, terminology, cues) if path]
         return command(pipeline=pipeline, sources=sources, **others)

@@ -13,6 +13,7 @@ from aetagger.features.scopes import history, negation_hedge
 from aetagger.features.sections import sections
 from aetagger.features.semantic import semantic
 from aetagger.features.sources import Sources
+from aetagger.features.stem import stem
 from aetagger.features.syntactic import syntactic
 from aetagger.linear.groups import FeatureGroup
 
@@ -34,18 +35,17 @@ BUILT_IN: dict[str, Callable[[Sources], FeatureGroup]] = {
         word_vectors,
         context,
         sections,
+        stem,
     )
 }
-# The lexical group includes the bag of words.
-ALL = tuple(name for name in BUILT_IN if name != "bag_of_words")
+# The lexical group includes the bag of words. With stems, tagging would have to import NLTK.
+ALL = tuple(name for name in BUILT_IN if name not in ("bag_of_words", "stem"))
 
 
 def build_groups(features: Features, sources: Sources) -> list[FeatureGroup]:
-    """Turn names into groups, and pass a user's own through. "all" stands for every built-in."""
+    """Turn names into groups, and pass a user's own through. "all" stands for those of ALL."""
     groups: dict[str, FeatureGroup] = {}
-    if isinstance(features, str) or not isinstance(features, Iterable):
-        features = [features]
-    for item in features:
+    for item in listed(features):
         if isinstance(item, FeatureGroup):
             if item.name in BUILT_IN or item.name in groups:
                 raise InputError(f"the feature group name {item.name!r} is taken; choose another")
@@ -60,3 +60,14 @@ def build_groups(features: Features, sources: Sources) -> list[FeatureGroup]:
     if not groups:
         raise InputError("name at least one feature group")
     return list(groups.values())
+
+
+def listed(features: Features) -> list[str | FeatureGroup]:
+    """Return one name or group, or several, as a list."""
+    is_single = isinstance(features, str) or not isinstance(features, Iterable)
+    return [features] if is_single else list(features)  # type: ignore[list-item, arg-type]
+
+
+def names_or_groups(groups: Sequence[FeatureGroup]) -> list[str | FeatureGroup]:
+    """Return the features that `build_groups` would make these groups from."""
+    return [group.name if group.name in BUILT_IN else group for group in groups]

@@ -1,9 +1,13 @@
 """Classes and vectors of words, learned from unlabelled reports."""
 
 from functools import cache
+from operator import getitem
+
+import numpy as np
 
 from aetagger.features.lexical import WINDOW
 from aetagger.features.sources import Sources
+from aetagger.kernels import Bytes
 from aetagger.linear.groups import Feature, FeatureGroup, Template
 from aetagger.resources import word_classes as shipped
 from aetagger.resources.loader import resource_digest
@@ -22,20 +26,31 @@ def classes(word: str) -> list[Feature]:
 
 
 def components(word: str) -> list[Feature]:
-    """The sign goes in the name, since naive Bayes takes no negative values."""
-    row = _vector_rows().get(fold(word))
-    if row is None:
-        return []
-    return [
-        (f"{index}{'+' if value > 0 else '-'}", _COMPONENT_SCALE * abs(value))
-        for index, value in enumerate(shipped.word_vectors()[1][row].tolist())
-        if abs(value) >= _WEAKEST_COMPONENT
-    ]
+    rows, levels, features = _vector_tables()
+    row = rows.get(fold(word))
+    return [] if row is None else list(filter(None, map(getitem, features, levels[row].tolist())))
 
 
 @cache
-def _vector_rows() -> dict[str, int]:
-    return {word: row for row, word in enumerate(shipped.word_vectors()[0])}
+def _vector_tables() -> tuple[dict[str, int], Bytes, list[list[Feature | None]]]:
+    """Return each word's row, the rows as levels from zero, and the feature for each level.
+
+    The sign goes in the name, since naive Bayes takes no negative values.
+    """
+    words, vectors = shipped.word_vectors()
+    scale = shipped.VECTOR_SCALE
+    values = (np.arange(-scale, scale + 1, dtype=np.float32) / np.float32(scale)).tolist()
+    features: list[list[Feature | None]] = [
+        [
+            (f"{index}{'+' if value > 0 else '-'}", _COMPONENT_SCALE * abs(value))
+            if abs(value) >= _WEAKEST_COMPONENT
+            else None
+            for value in values
+        ]
+        for index in range(vectors.shape[1])
+    ]
+    levels = np.rint((vectors + 1) * scale).astype(np.uint8)
+    return {word: row for row, word in enumerate(words)}, levels, features
 
 
 def _group(name: str, template: Template) -> FeatureGroup:

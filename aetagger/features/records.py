@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from aetagger.errors import ModelError
 from aetagger.features.catalogue import BUILT_IN
 from aetagger.features.sources import Sources
-from aetagger.linear.groups import FeatureGroup, Template
+from aetagger.linear.groups import FeatureGroup, Template, column_of
 from aetagger.text.batch import Batch
 
 Record = dict[str, Any]
@@ -18,14 +19,21 @@ _PROBE = "Hx of asthma. Pt took Lisinopril 20 mg IV for pain, but had no fever; 
 _SAMPLE_SIZE = 200
 
 
-def record_groups(groups: Sequence[FeatureGroup], training: Batch) -> list[Record]:
-    """Describe groups by name, settings and a fingerprint of their output."""
+def record_groups(
+    groups: Sequence[FeatureGroup], training: Batch, select: Callable[[Iterable[str]], list[str]]
+) -> list[Record]:
+    """Describe groups by name, settings and a fingerprint of their output.
+
+    `select` chooses the keys of the training text that the file may hold as samples.
+    """
     probe = Batch([_PROBE])
     records = []
     for group in groups:
         # A user's group may have nothing to say of the probe.
         samples = [
-            [] if group.name in BUILT_IN else _telling_keys(template, training)
+            []
+            if group.name in BUILT_IN
+            else _telling_keys(template, select(column_of(training, template.column).keys))
             for template in group.templates
         ]
         fingerprint = _fingerprint(group, samples, probe)
@@ -64,20 +72,21 @@ def restore_groups(
     return groups
 
 
-def _telling_keys(template: Template, training: Batch) -> list[str]:
-    """Return a key for each distinct output, up to the sample size."""
-    by_output: dict[frozenset[tuple[str, float]], str] = {}
-    for key in training.get(template.column).keys:
-        by_output.setdefault(frozenset(template.features(key)), key)
+def _telling_keys(template: Template, keys: Iterable[str]) -> list[str]:
+    """Return a sample of keys that takes from each distinct output in turn."""
+    by_output: dict[frozenset[tuple[str, float]], list[str]] = {}
+    for key in sorted(keys):
+        by_output.setdefault(frozenset(template.features(key)), []).append(key)
         if len(by_output) == _SAMPLE_SIZE:
             break
-    return list(by_output.values())
+    in_turns = chain.from_iterable(zip_longest(*by_output.values()))
+    return list(islice((key for key in in_turns if key is not None), _SAMPLE_SIZE))
 
 
 def _fingerprint(group: FeatureGroup, samples: Sequence[list[str]], probe: Batch) -> str:
     outputs: list[object] = [dict(group.settings), len(group.templates)]
     for template, keys in zip(group.templates, samples, strict=False):
         outputs.append(template.offsets)
-        for key in probe.get(template.column).values() + keys:
+        for key in column_of(probe, template.column).values() + keys:
             outputs.append(sorted(f"{name}={value:.3f}" for name, value in template.features(key)))
     return hashlib.sha256(json.dumps(outputs, sort_keys=True).encode()).hexdigest()[:16]

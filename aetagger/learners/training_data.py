@@ -32,14 +32,21 @@ class TrainingData:
         return np.asarray(self.matrix.getnnz(axis=0), np.int64)
 
     def sentences(self, which: Ints | Longs) -> "TrainingData":
-        """Return the problem of the given sentences, in that order."""
-        lengths = np.diff(self.bounds)[which]
-        bounds = np.append(0, lengths.cumsum()).astype(np.int32)
-        tokens = np.arange(bounds[-1]) + np.repeat(self.bounds[which] - bounds[:-1], lengths)
+        """Return the data of the given sentences, in that order."""
+        tokens, bounds = sentence_tokens(self.bounds, which)
         allowed = None if self.allowed is None else self.allowed[tokens]
         return replace(
             self, matrix=self.matrix[tokens], tags=self.tags[tokens], bounds=bounds, allowed=allowed
         )
+
+
+def sentence_tokens(bounds: Ints, sentences: Ints | Longs) -> tuple[Longs, Ints]:
+    """Return the tokens of some sentences, and the sentences' bounds among those tokens."""
+    starts = bounds[sentences]
+    lengths = bounds[sentences + 1] - starts
+    own_bounds = np.zeros(len(starts) + 1, np.int32)
+    lengths.cumsum(out=own_bounds[1:])
+    return np.arange(own_bounds[-1]) + (starts - own_bounds[:-1]).repeat(lengths), own_bounds
 
 
 Learner = Callable[[TrainingData], Weights]

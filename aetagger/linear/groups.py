@@ -3,18 +3,21 @@
 A template applies a plain function to the distinct keys of a column, never to each token.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from aetagger.errors import InputError
+from aetagger.linear.gazetteer import Gazetteer
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
 
 Analysis = Callable[[Batch], Column]
+ColumnFunction = Callable[[Batch], Column | Sequence[str]]
 Feature = str | tuple[str, float]
-Describe = Callable[[str], Iterable[Feature]]
+Describe = Callable[[str], Iterable[Feature] | dict[str, Any]]
 
 PAIR_SEPARATOR = "\x1f"
 
@@ -25,7 +28,22 @@ def words(batch: Batch) -> Column:
 
 
 def lower_words(batch: Batch) -> Column:
-    """The tokens in plain lower case."""
+    """The column of tokens in lower case, without accents.
+
+    Parameters
+    ----------
+    batch : Batch
+        The tokenised texts.
+
+    Returns
+    -------
+    Column
+
+    Examples
+    --------
+    >>> lower_words(Batch(["Guillain-Barré"])).values()
+    ['guillain', '-', 'barre']
+    """
     return batch.lower
 
 
@@ -34,36 +52,110 @@ def itself(key: str) -> list[Feature]:
     return [key] if key else []
 
 
+def column_of(batch: Batch, function: ColumnFunction) -> Column:
+    """Return the column that a function gives, which may be a list with a key for each token."""
+    keys = batch.get(function)
+    if isinstance(keys, Column):
+        return keys
+    is_list = isinstance(keys, list | tuple | np.ndarray) and len(keys) == len(batch)
+    if not (is_list and all(isinstance(key, str) for key in keys)):
+        raise InputError(
+            f"the column function {getattr(function, '__name__', type(function).__name__)!r} must "
+            "return a list with one string for each token of batch.words.values()"
+        )
+    return Column.of(list(map(str, keys)))
+
+
 @dataclass(frozen=True)
 class Template:
-    """Features of one column. Offset -1 shows a token the features of the token on its left."""
+    """Features of one column of keys.
+
+    Parameters
+    ----------
+    name : str
+        What explanations call these features.
+    describe : callable, default: the key is the feature
+        Takes a key. Returns feature names, pairs of a name and a number, or a dict as in
+        sklearn-crfsuite. It runs once for each distinct key, so it must depend on the key alone.
+    column : callable, default: the words as written
+        Takes a Batch. Returns a Column, or a list with a string for each token.
+    offsets : tuple of int, default (0,)
+        Whose features a token sees, within its sentence: -1 is the token on its left.
+
+    Examples
+    --------
+    >>> Template("case", lambda word: {"first": word[0], "title": word.istitle()}).features("Rash")
+    [('first:R', 1.0), ('title', 1.0)]
+    """
 
     name: str
     describe: Describe = itself
-    column: Analysis = words
+    column: ColumnFunction = words
     offsets: tuple[int, ...] = (0,)
 
     def features(self, key: str) -> list[tuple[str, float]]:
-        """Return a key's features as (name, value) pairs."""
+        """Describe one key.
+
+        Parameters
+        ----------
+        key : str
+            A key of the column, such as a word.
+
+        Returns
+        -------
+        list of (str, float)
+            The name and value of each feature.
+        """
         described = self.describe(key) or ()
         if isinstance(described, str):
             return [(described, 1.0)]
+        if isinstance(described, dict):
+            return list(_dict_features(described))
         return [(item, 1.0) if isinstance(item, str) else item for item in described]
+
+
+def _dict_features(features: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, float]]:
+    """Read a dict as CRFsuite does: a string joins the name, and a number or a flag is a value."""
+    for name, value in features.items():
+        if isinstance(value, dict):
+            yield from _dict_features(value, f"{prefix}{name}:")
+        elif isinstance(value, str | list | tuple | set):
+            for text in [value] if isinstance(value, str) else value:
+                yield f"{prefix}{name}:{text}", 1.0
+        elif value:
+            yield f"{prefix}{name}", 1.0 if isinstance(value, bool | np.bool_) else value
 
 
 @dataclass(frozen=True)
 class Pair:
-    """A column that joins a token's key in `first` with the key `distance` tokens on in `second`.
+    """A column that joins the keys of two tokens in one sentence.
 
-    Training spells pairs out; prediction looks them up as integers.
+    Parameters
+    ----------
+    first : callable
+        The column that gives the token's own key. It may be another Pair, as may `second`.
+    second : callable
+        The column that gives the other token's key.
+    distance : int, default 1
+        How many places on the other token is; 0 joins two columns of one token.
+
+    Examples
+    --------
+    >>> Pair(lower_words, lower_words)(Batch(["No fever"])).values()[0].split()
+    ['no', 'fever']
     """
 
-    first: Analysis
-    second: Analysis
+    first: ColumnFunction
+    second: ColumnFunction
     distance: int = 1
 
+    @property
+    def is_nested(self) -> bool:
+        """Whether either side is itself a Pair."""
+        return isinstance(self.first, Pair) or isinstance(self.second, Pair)
+
     def __call__(self, batch: Batch) -> Column:
-        first, second = batch.get(self.first), batch.get(self.second)
+        first, second = column_of(batch, self.first), column_of(batch, self.second)
         partners, inside = neighbours(batch, self.distance)
         codes = first.ids.astype(np.int64) * len(second.keys) + second.ids[partners]
         distinct, ids = np.unique(np.where(inside, codes, -1), return_inverse=True)
@@ -89,13 +181,20 @@ def neighbours(batch: Batch, offset: int) -> tuple[Any, Any]:
 class FeatureGroup:
     """Templates that are switched on and off together.
 
-    `settings` is JSON that the output depends on. A saved model records it, and refuses a group
-    whose settings differ.
+    Parameters
+    ----------
+    name : str
+        The group's name, which no built-in group may have.
+    templates : sequence of Template
+        Its features.
+    settings : dict, optional
+        JSON that the output depends on, such as a version. A saved model records it, and refuses
+        a group whose settings differ.
 
-    >>> def ending(word):
-    ...     return [stem for stem in ("mab", "pril") if word.lower().endswith(stem)]
-    >>> FeatureGroup.of_words("drug_stem", ending).templates[0].features("Lisinopril")
-    [('pril', 1.0)]
+    Examples
+    --------
+    >>> FeatureGroup("neighbours", [Template("word", offsets=(-1, 1))], {"version": 1}).name
+    'neighbours'
     """
 
     name: str
@@ -106,8 +205,70 @@ class FeatureGroup:
     def of_words(
         cls, name: str, describe: Describe, *, offsets: Sequence[int] = (0,)
     ) -> "FeatureGroup":
-        """Make a group from one function of a word."""
+        """Make a group from one function of a word.
+
+        Parameters
+        ----------
+        name : str
+            The group's name.
+        describe : callable
+            Takes a word as written, and returns its features, as for a Template.
+        offsets : sequence of int, default (0,)
+            Whose features a token sees: -1 is the token on its left.
+
+        Returns
+        -------
+        FeatureGroup
+
+        Examples
+        --------
+        >>> def ending(word):
+        ...     return [stem for stem in ("mab", "pril") if word.lower().endswith(stem)]
+        >>> FeatureGroup.of_words("drug_stem", ending).templates[0].features("Lisinopril")
+        [('pril', 1.0)]
+        """
         return cls(name, (Template(name, describe, offsets=tuple(offsets)),))
+
+    @classmethod
+    def of_phrases(
+        cls,
+        name: str,
+        phrases: Iterable[str] | Mapping[str, str],
+        *,
+        offsets: Sequence[int] = (-1, 0, 1),
+    ) -> "FeatureGroup":
+        """Make a group from a gazetteer: whether a token begins or continues a listed phrase.
+
+        The longest phrase matches, whatever its case, accents and hyphens. The model learns how
+        far to trust the list, so the training text must hold some of its phrases.
+
+        Parameters
+        ----------
+        name : str
+            The group's name.
+        phrases : iterable of str, or dict
+            The phrases, or each phrase with its class.
+        offsets : sequence of int, default (-1, 0, 1)
+            Whose features a token sees: -1 is the token on its left.
+
+        Returns
+        -------
+        FeatureGroup
+
+        Raises
+        ------
+        InputError
+            If `phrases` is one string, is empty, or holds anything but strings.
+
+        Examples
+        --------
+        >>> products = FeatureGroup.of_phrases("products", ["Zorva XR"])
+        >>> products.templates[0].column(Batch(["took ZORVA-XR"])).values()
+        ['', 'B-listed', 'I-listed', 'I-listed']
+        """
+        column = Gazetteer(phrases)
+        template = Template(name, column=column, offsets=tuple(offsets))
+        return cls(name, (template,), {"phrases": column.digest})
 
 
 def templates_of(groups: Iterable[FeatureGroup]) -> list[Template]:

@@ -1,7 +1,7 @@
 """Scores every tag of every token by adding a few table rows."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from aetagger.bundle import Bundle
 from aetagger.kernels import Floats, Ints, kernel
-from aetagger.linear.groups import Analysis, Pair, Template, itself, words
+from aetagger.linear.groups import ColumnFunction, Pair, Template, column_of, itself, words
 from aetagger.linear.tables import DescribedKeys, KeyTable, PairTable
 from aetagger.linear.weights import TemplateWeights
 from aetagger.text.batch import Batch
@@ -27,14 +27,20 @@ class Scorer:
     def __init__(self, parts: Sequence[TemplateWeights], bias: Floats) -> None:
         self.parts, self.bias = parts, bias
         self._tables: list[KeyTable | PairTable] = []
-        by_column: dict[Analysis, list[TemplateWeights]] = defaultdict(list)
+        by_column: dict[ColumnFunction, list[TemplateWeights]] = defaultdict(list)
+        nested = []
         for part in parts:
+            column = part.template.column
             if not part.names:
                 continue  # so that an analysis which the model ignores is never run
-            if isinstance(part.template.column, Pair) and part.template.describe is itself:
-                self._tables.append(PairTable(part, part.template.column))
+            if not (isinstance(column, Pair) and part.template.describe is itself):
+                by_column[column].append(part)
+            elif column.is_nested:
+                nested.append(part)
             else:
-                by_column[part.template.column].append(part)
+                self._tables.append(PairTable(part, column))
+        for part in nested:  # last, since a model file numbers the other tables without them
+            by_column[part.template.column].append(part)
         self._key_tables = {
             "word" if column is words else f"column{index}_key": KeyTable(shared)
             for index, (column, shared) in enumerate(by_column.items())
@@ -58,12 +64,19 @@ class Scorer:
             known = DescribedKeys(keys[:count], bounds[: count + 1], rows[:end], values[:end])
             table.start_with(known)
 
-    def precompute_fixed_keys(self, batch: Batch) -> None:
-        """Do the same for each column whose keys are a short, fixed tuple."""
+    @property
+    def precomputed_words(self) -> list[str]:
+        """The words that were described ahead of time."""
+        return self._key_tables["word"].known.keys if "word" in self._key_tables else []
+
+    def precompute_fixed_keys(
+        self, batch: Batch, select: Callable[[Iterable[str]], list[str]] = list
+    ) -> None:
+        """Do the same for each column whose keys are a short, fixed tuple, or for some keys."""
         for table in self._key_tables.values():
-            keys = batch.get(table.column).keys
+            keys = column_of(batch, table.column).keys
             if isinstance(keys, tuple) and len(keys) <= _STORED_FIXED_KEYS:
-                table.start_with(table.describe(list(dict.fromkeys(keys))))
+                table.start_with(table.describe(select(dict.fromkeys(keys))))
 
     def to_bundle(self) -> Bundle:
         """Return the weights as plain data. Most are zero, and only the others are stored."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.kernels import Floats, Ints, kernel
-from aetagger.linear.groups import PAIR_SEPARATOR, Pair
+from aetagger.linear.groups import PAIR_SEPARATOR, Pair, column_of
 from aetagger.linear.weights import TemplateWeights, sum_rows
 from aetagger.text.batch import Batch
 from aetagger.text.pairs import MISSING, pair_slot, pair_table
@@ -95,7 +95,7 @@ class KeyTable(_Windowed):
 
     def lookup(self, batch: Batch) -> tuple[Ints, Floats]:
         """Return each token's row, or MISSING, and the table of scores."""
-        ids, keys = batch.get(self.column)
+        ids, keys = column_of(batch, self.column)
         with self._lock:
             if len(self._rows) + len(keys) > len(self._scores):
                 self.start_with(self.known, 2 * len(keys))
@@ -134,9 +134,9 @@ class PairTable(_Windowed):
     def lookup(self, batch: Batch) -> tuple[Ints, Floats]:
         """Return each token's row, or MISSING, and the table of scores."""
         pair = self._pair
-        first = second = batch.get(pair.first).lookup(self._numbers, MISSING)
+        first = second = column_of(batch, pair.first).lookup(self._numbers, MISSING)
         if pair.second != pair.first:
-            second = batch.get(pair.second).lookup(self._numbers, MISSING)
+            second = column_of(batch, pair.second).lookup(self._numbers, MISSING)
         rows = _find_pairs(self._table, first, second, pair.distance, batch.sentence_bounds)
         return rows, self.weights
 

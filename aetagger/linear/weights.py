@@ -1,6 +1,6 @@
 """The weights of a linear model, in the two shapes that they take."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,10 @@ class Weights(NamedTuple):
     features: Floats
     bias: Floats
     transitions: Floats
+
+    def emissions(self, matrix: Any) -> Floats:
+        """Return a score for each tag of each row of a sparse matrix."""
+        return np.asarray(matrix @ self.features + self.bias, np.float32)
 
 
 class TemplateWeights(NamedTuple):

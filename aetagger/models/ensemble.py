@@ -1,7 +1,7 @@
 """Models made of other models."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -51,6 +51,9 @@ class AverageModel(Ensemble):
             total += member.tag_probabilities(batch)
         return total / np.float32(len(self.members))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AverageModel, (self.members,)  # a member may pickle and yet have no bundle
+
     def to_bundle(self) -> Bundle:
         return Bundle(self.kind, parts=[member.to_bundle() for member in self.members])
 
@@ -87,6 +90,9 @@ class BestPerLabelModel(Ensemble):
         return spans.without_overlaps(
             np.lexsort((spans.first, spans.first - spans.stop, -spans.scores))
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BestPerLabelModel, (self.owners,)
 
     def to_bundle(self) -> Bundle:
         owners = {label: self.members.index(member) for label, member in self.owners.items()}

@@ -26,10 +26,10 @@ class SavedModel:
     parameters: dict[str, Any] = field(default_factory=dict)
     scheme: LabelScheme = USUAL_SCHEME
 
-    def find(self, batch: Batch) -> Spans:
+    def find(self, batch: Batch, min_score: float = 0.0) -> Spans:
         """Return the model's spans, after post-processing."""
         spans = self.model.find(batch)
-        return without_lone_times(batch, spans, self.scheme) if self.drop_lone_times else spans
+        return filter_spans(batch, spans, self.scheme, self.drop_lone_times, min_score)
 
     def save(self, path: PathLike) -> None:
         settings = {
@@ -51,6 +51,14 @@ class SavedModel:
             return cls(restore_model(bundle.parts[0], supplied), **bundle.settings, scheme=scheme)
         except ModelError as error:
             raise ModelError(f"cannot load {model}: {error}") from error
+
+
+def filter_spans(
+    batch: Batch, spans: Spans, scheme: LabelScheme, drop_lone_times: bool, min_score: float
+) -> Spans:
+    """Post-process a model's spans."""
+    spans = without_lone_times(batch, spans, scheme) if drop_lone_times else spans
+    return spans.select(spans.scores >= min_score) if min_score else spans
 
 
 def without_lone_times(batch: Batch, spans: Spans, scheme: LabelScheme) -> Spans:

@@ -55,8 +55,8 @@ class LookupTagger(Tagger):
         return self.model_class(labels, types, backend)
 
     @classmethod
-    def from_saved(cls, saved: SavedModel) -> Self:
-        tagger = super().from_saved(saved)
+    def _from_saved(cls, saved: SavedModel) -> Self:
+        tagger = super()._from_saved(saved)
         tagger.backend = cast(DictionaryModel, saved.model).backend.name
         return tagger
 

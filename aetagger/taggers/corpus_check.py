@@ -27,7 +27,18 @@ class CorpusCheck:
     dropped: int
     widened: int
     split: int
-    omits_lone_times: bool
+    times: int
+    lone_times: int
+
+    @property
+    def has_lone_times(self) -> bool:
+        """Whether the corpus labels times that have no other entity in their sentence."""
+        return self.lone_times > _LONE_TIME_TOLERANCE * self.times
+
+    @property
+    def omits_lone_times(self) -> bool:
+        """Whether it clearly follows the GBS guideline, which labels none."""
+        return self.times >= _ENOUGH_TIMES and not self.has_lone_times
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "CorpusCheck":
@@ -48,8 +59,6 @@ class CorpusCheck:
         }
         labels = [kept.labels[label] for label in kept.label_ids]
         edges = batch.starts[kept.first].tolist(), batch.ends[kept.stop - 1].tolist()
-        times = labels.count(_GBS_TIME_LABEL)
-        lone_times = len(kept) - len(without_lone_times(batch, kept, USUAL_SCHEME))
         return cls(
             spans=len(gold),
             dropped=len(gold) - len(kept),
@@ -59,7 +68,8 @@ class CorpusCheck:
                     batch.sentence_ids[kept.first] != batch.sentence_ids[kept.stop - 1]
                 )
             ),
-            omits_lone_times=times >= _ENOUGH_TIMES and lone_times <= _LONE_TIME_TOLERANCE * times,
+            times=labels.count(_GBS_TIME_LABEL),
+            lone_times=len(kept) - len(without_lone_times(batch, kept, USUAL_SCHEME)),
         )
 
     def losses(self) -> str:

@@ -22,9 +22,9 @@ def definite_labels(documents: Sequence[Document]) -> tuple[str, ...]:
     )
 
 
-def is_partial(documents: Sequence[Document]) -> bool:
-    """Say whether any token's tag is left open."""
-    labels = set(labels_of(documents))
+def is_partial(documents: Sequence[Document], others: Sequence[str] = ()) -> bool:
+    """Say whether any token's tag is left open, for a model that also has the `others` labels."""
+    labels = {*labels_of(documents), *others}
     return any("|" in label or label == "O" for label in labels) or any(
         document.annotated_labels is not None and not labels <= set(document.annotated_labels)
         for document in documents

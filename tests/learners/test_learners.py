@@ -11,7 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from aetagger import InputError
+from aetagger import CRFTagger, InputError
 from aetagger.decoding.chain import Chain
 from aetagger.learners.classifier import ClassifierLearner
 from aetagger.learners.crfsuite import CRFsuiteLearner, crfsuite_items
@@ -74,7 +74,7 @@ def test_a_classifier_that_is_not_linear_is_refused(seen):
 @pytest.mark.parametrize("bad", [{"c1": -1}, {"c2": "big"}, {"c2": np.nan}, {"max_iterations": 0}])
 def test_a_bad_parameter_never_reaches_crfsuite(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
-        CRFsuiteLearner(**{"c1": 0, "c2": 1, "max_iterations": 5} | bad)
+        CRFTagger(solver="crfsuite", **bad).learner()
 
 
 def halves(problem):

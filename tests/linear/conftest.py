@@ -25,4 +25,4 @@ def design(batch):
 
 @pytest.fixture(scope="session")
 def problem(design, batch, documents):
-    return build_training_data(design, batch, documents, labels_of(documents))
+    return build_training_data(batch, documents, labels_of(documents), design.matrix)

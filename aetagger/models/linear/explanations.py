@@ -7,8 +7,9 @@ import numpy as np
 
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError
-from aetagger.linear.groups import PAIR_SEPARATOR, neighbours
+from aetagger.linear.groups import PAIR_SEPARATOR, column_of, neighbours
 from aetagger.linear.weights import TemplateWeights
+from aetagger.models.base import Model
 from aetagger.models.linear.model import LinearModel
 from aetagger.text.batch import Batch
 from aetagger.text.spans import to_spans, to_tags
@@ -22,6 +23,13 @@ class Contribution(NamedTuple):
     weight: float
 
 
+def as_linear(model: Model) -> LinearModel:
+    """Return the model, or raise InputError if it has no weights to show."""
+    if not isinstance(model, LinearModel):
+        raise InputError(f"this is a {model.kind} model, which has no features to show")
+    return model
+
+
 def explain_entity(model: LinearModel, text: str, entity: Entity) -> list[Contribution]:
     """Return the features of the entity's tokens, the strongest first, for it or against it."""
     opening_tag(model, entity.label)
@@ -32,7 +40,7 @@ def explain_entity(model: LinearModel, text: str, entity: Entity) -> list[Contri
     totals: dict[tuple[str, str], float] = defaultdict(float)
     for group, (template, names, weights) in _parts(model):
         rows = {name: row for row, name in enumerate(names)}
-        column = batch.get(template.column)
+        column = column_of(batch, template.column)
         for index, offset in enumerate(template.offsets):
             sources, inside = neighbours(batch, offset)
             for token in np.flatnonzero(inside & (tags > 0)):

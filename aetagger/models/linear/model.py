@@ -32,7 +32,7 @@ class LinearModel(Model):
     ) -> None:
         self.labels, self.groups, self.sources = labels, groups, sources
         self.scorer, self.transitions = scorer, transitions
-        self._records = records
+        self.records = records
         self._chain = Chain.bio(transitions)
 
     def find(self, batch: Batch) -> Spans:
@@ -44,7 +44,7 @@ class LinearModel(Model):
     def to_bundle(self) -> Bundle:
         settings = {
             "labels": self.labels,
-            "groups": self._records,
+            "groups": self.records,
             "backend": record_backend(self.sources.backend),
             "cues": self.sources.cues.rows,
         }
