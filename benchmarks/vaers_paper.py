@@ -12,7 +12,6 @@ import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -64,16 +63,12 @@ def run(systems: Sequence[str], seeds: str, settings: Sequence[str], cache: Path
     for name, tagger in map(system_of, systems):
         (cache / name).mkdir(parents=True, exist_ok=True)
         tagger.set_params(**parse_settings(settings))
-        # The CRF's training has no chance in it.
-        variants: list[dict[str, Any]] = (
-            [{"seed": int(seed)} for seed in seeds.split(",")] if hasattr(tagger, "seed") else [{}]
-        )
-        for variant in variants:
-            if (path := cache / name / f"{variant.get('seed', 0)}.npz").exists():
+        for seed in map(int, seeds.split(",")):
+            if (path := cache / name / f"{seed}.npz").exists():
                 continue
             start = time.monotonic()
             recording = Recording.of(
-                tagger.set_params(**variant).fit(train).model_, [validation, test]
+                tagger.set_params(seed=seed).fit(train).model_, [validation, test]
             )
             recording.save(path)
             f1 = score_model(recording, validation, drop_lone_times=True).f1

@@ -8,7 +8,6 @@ from typing import Any
 from joblib import Memory, Parallel
 from tqdm import tqdm
 
-import aetagger
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.experiments.contrasts import UNNAMED_CORPUS, Contrast
@@ -18,7 +17,9 @@ from aetagger.experiments.outcomes import Outcome
 from aetagger.experiments.results import Ablation
 from aetagger.files import PathLike
 from aetagger.linear.groups import FeatureGroup
-from aetagger.taggers.base import Tagger, labelled, public_tagger
+from aetagger.taggers.base import Tagger
+from aetagger.taggers.labelled import labelled
+from aetagger.taggers.names import tagger_class
 
 
 def ablate(
@@ -108,13 +109,13 @@ def ablate(
     seconds, learner_seconds = process_time() - started, 0.0
 
     predicted = defaultdict(list)
-    runs = Parallel(n_jobs, return_as="generator", batch_size=1)(task.call for *_, task in tasks)
-    bar = tqdm(runs, total=len(tasks), unit="fold", disable=not progress, smoothing=0)
-    for (tagger, name, task), run in zip(tasks, bar, strict=True):
+    results = Parallel(n_jobs, return_as="generator", batch_size=1)(task.call for *_, task in tasks)
+    bar = tqdm(results, total=len(tasks), unit="fold", disable=not progress, smoothing=0)
+    for (tagger, name, task), result in zip(tasks, bar, strict=True):
         started = process_time()
-        predicted[tagger, name].append(task.finish(run.found))
-        seconds += run.seconds + process_time() - started
-        learner_seconds += run.learner_seconds
+        predicted[tagger, name].append(task.finish(result.found))
+        seconds += result.seconds + process_time() - started
+        learner_seconds += result.learner_seconds
 
     outcomes = {
         tagger: {name: Outcome(one.gold, predicted[tagger, name]) for name, one in folded.items()}
@@ -145,7 +146,7 @@ class _TaggerFactory:
     def __init__(
         self, experiment: Experiment, groups: Sequence[FeatureGroup], settings: Mapping[str, Any]
     ) -> None:
-        self._by_class = {_tagger_class(name): one for name, one in experiment.settings.items()}
+        self._by_class = {tagger_class(name): one for name, one in experiment.settings.items()}
         self._groups = {group.name: group for group in groups}
         if len(self._groups) < len(groups):
             raise InputError("two of the custom feature groups have the same name")
@@ -154,7 +155,7 @@ class _TaggerFactory:
 
     def tagger(self, system: System) -> Tagger:
         own = dict(system)
-        kind = _tagger_class(own.pop("tagger", "CRFTagger"))
+        kind = tagger_class(own.pop("tagger", "CRFTagger"))
         defaults = kind().get_params(deep=False)
         shared = {name: value for name, value in self._settings.items() if name in defaults}
         chosen = defaults | self._by_class.get(kind, {}) | shared | own
@@ -176,10 +177,3 @@ class _TaggerFactory:
         known = {name for tagger in self._built.values() for name in tagger.get_params(deep=False)}
         if unknown := [name for name in self._settings if name not in known]:
             raise InputError(f"no tagger of this experiment has a parameter {unknown[0]!r}")
-
-
-def _tagger_class(name: object) -> type[Tagger]:
-    if kind := public_tagger(str(name)):
-        return kind
-    known = ", ".join(filter(public_tagger, dir(aetagger)))
-    raise InputError(f"there is no tagger {name!r}; choose from {known}")

@@ -5,33 +5,34 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from time import process_time
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
 import joblib
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from aetagger.decoding.chain import Chain
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.evaluation.folds import assign_folds
 from aetagger.features.catalogue import BUILT_IN, build_groups
 from aetagger.kernels import Flags, Longs
 from aetagger.labels import LabelScheme
-from aetagger.learners.training_data import Learner, TrainingData
+from aetagger.learners.classifier import AnyLearner
+from aetagger.learners.training_data import TrainingData
 from aetagger.linear.matrix import FeatureMatrix
-from aetagger.models.linear.training import build_training_data, fill_partial_labels
-from aetagger.models.saved import without_lone_times
+from aetagger.models.linear.privacy import PrivateWords
+from aetagger.models.linear.training import build_training_data, predict_held_out
+from aetagger.models.saved import filter_spans
 from aetagger.taggers.base import Tagger
 from aetagger.taggers.corpus_check import CorpusCheck
-from aetagger.taggers.linear import LinearTagger
+from aetagger.taggers.linear import LinearTagger, trains_from_matrix
 from aetagger.text.batch import Batch
 from aetagger.text.partial import definite_labels
 from aetagger.text.spans import Spans, document_slices, to_entities
 
 
-class Run(NamedTuple):
+class FoldResult(NamedTuple):
     """What a task found in its fold, and the processor time of its learner and of all of it."""
 
     found: Any
@@ -40,18 +41,25 @@ class Run(NamedTuple):
 
 
 class Task(NamedTuple):
-    """A joblib call that gives a Run, and what turns that Run's `found` into documents."""
+    """A joblib call that gives a FoldResult, and a function from its `found` to documents."""
 
     call: Any
     finish: Callable[[Any], list[Document]]
 
 
-class _Inputs(NamedTuple):
+class _GroupMatrix(NamedTuple):
+    """One group's matrix, and for each fold the columns that its model may keep."""
+
+    matrix: sparse.csr_matrix
+    safe_columns: list[Flags]
+
+
+class _FoldInputs(NamedTuple):
     """All that the folds of a feature-based tagger need. It holds no text."""
 
-    learner: Learner
-    matrices: list[sparse.csr_matrix]
-    problem: TrainingData
+    learner: AnyLearner
+    groups: list[_GroupMatrix]
+    data: TrainingData
     labels: tuple[str, ...]
     sentence_folds: Longs
 
@@ -76,33 +84,37 @@ class FoldedCorpus:
         ]
         self._batch = Batch([document.text for document in documents])
         self._labels = definite_labels(documents)
-        no_features = FeatureMatrix(sparse.csr_matrix((len(self._batch), 0)), [], [])
-        self._problem = build_training_data(no_features, self._batch, documents, self._labels)
-        self._sentence_folds = self._folds[self._batch.document_ids[self._problem.bounds[:-1]]]
-        self._matrices: dict[object, sparse.csr_matrix] = {}
+        self._private = [
+            PrivateWords(self._batch, documents, self._folds != fold) for fold in range(folds)
+        ]
+        self._data = build_training_data(self._batch, documents, self._labels)
+        self._sentence_folds = self._folds[self._batch.document_ids[self._data.bounds[:-1]]]
+        self._matrices: dict[object, _GroupMatrix] = {}
 
     def tasks(self, tagger: Tagger, memory: joblib.Memory) -> Iterator[Task]:
         """Yield a task for each fold. `memory` keeps the results of feature-based taggers."""
-        if not _is_plainly_linear(tagger):
+        if not trains_from_matrix(tagger):
             for fold, gold in enumerate(self.gold):
                 training = self._select(self._folds != fold)
                 yield Task(joblib.delayed(_fit_and_predict)(tagger, training, gold), list)
             return
-        shared = tagger.learner(), self._describe(tagger), self._problem, self._labels
-        inputs = _Inputs(*shared, self._sentence_folds)
+        shared = tagger.learner(), self._describe(tagger), self._data, self._labels
+        inputs = _FoldInputs(*shared, self._sentence_folds)
         # Hashed here, since a worker's copy of the inputs would hash differently.
         digest = memory.location and joblib.hash(inputs)
         learn = joblib.delayed(memory.cache(_learn_and_decode, ignore=["inputs"]))
         for fold in range(len(self.gold)):
             yield Task(learn(inputs, fold, digest), partial(self._to_documents, tagger, fold))
 
-    def _describe(self, tagger: LinearTagger) -> list[sparse.csr_matrix]:
+    def _describe(self, tagger: LinearTagger) -> list[_GroupMatrix]:
         matrices = []
         for group in build_groups(tagger.features, tagger.sources()):
             # Two taggers may bring different custom groups of one name.
             key = group.name if group.name in BUILT_IN else id(group), tagger.backend, tagger.cues
             if key not in self._matrices:
-                self._matrices[key] = FeatureMatrix.of(self._batch, [group]).matrix
+                features = FeatureMatrix.of(self._batch, [group])
+                safe = [private.safe_columns(features) for private in self._private]
+                self._matrices[key] = _GroupMatrix(features.matrix, safe)
             matrices.append(self._matrices[key])
         return matrices
 
@@ -112,9 +124,9 @@ class FoldedCorpus:
         tokens = np.flatnonzero(self._folds[batch.document_ids] == fold).astype(np.int32)
         spans = replace(spans, first=tokens[spans.first], stop=tokens[spans.stop - 1] + 1)
         chosen = tagger.drop_lone_times
-        if self._omits_lone_times[fold] if chosen is None else chosen:
-            spans = without_lone_times(batch, spans, LabelScheme(tagger.label_scheme))
-        spans = spans.select(spans.scores >= tagger.min_score)
+        drops = self._omits_lone_times[fold] if chosen is None else chosen
+        scheme = LabelScheme(tagger.label_scheme)
+        spans = filter_spans(batch, spans, scheme, drops, tagger.min_score)
         entities, slices = to_entities(batch, spans), document_slices(batch, spans.first)
         places = np.flatnonzero(self._folds == fold)
         return [
@@ -126,27 +138,20 @@ class FoldedCorpus:
         return [self._documents[place] for place in np.flatnonzero(wanted).tolist()]
 
 
-def _is_plainly_linear(tagger: Tagger) -> TypeGuard[LinearTagger]:
-    """A subclass that trains or predicts in its own way cannot be taken apart."""
-    methods = "fit", "_train", "predict"
-    return all(getattr(type(tagger), name) is getattr(LinearTagger, name) for name in methods)
-
-
-def _learn_and_decode(inputs: _Inputs, fold: int, digest: str | None) -> Run:
+def _learn_and_decode(inputs: _FoldInputs, fold: int, digest: str | None) -> FoldResult:
     """`digest` stands for the inputs in a cache."""
-    learner, matrices, problem, labels, sentence_folds = inputs
+    learner, groups, data, labels, sentence_folds = inputs
     started = process_time()
-    whole = replace(problem, matrix=sparse.hstack(matrices, format="csr"))
-    training = whole.sentences(np.flatnonzero(sentence_folds != fold))
-    held_out = whole.sentences(np.flatnonzero(sentence_folds == fold))
+    whole = replace(data, matrix=sparse.hstack([one.matrix for one in groups], format="csr"))
+    safe = np.concatenate([one.safe_columns[fold] for one in groups])
     prepared = process_time()
-    features, bias, transitions = learner(fill_partial_labels(training))
-    learned = process_time()
-    spans = Chain.bio(transitions).spans(held_out.matrix @ features + bias, held_out.bounds, labels)
-    return Run(spans, learned - prepared, process_time() - started)
+    spans = predict_held_out(learner, whole, sentence_folds == fold, safe, labels)
+    return FoldResult(spans, process_time() - prepared, process_time() - started)
 
 
-def _fit_and_predict(tagger: Tagger, training: list[Document], held_out: list[Document]) -> Run:
+def _fit_and_predict(
+    tagger: Tagger, training: list[Document], held_out: list[Document]
+) -> FoldResult:
     started = process_time()
     # What training cannot hold was reported once, for the whole corpus.
     logger = logging.getLogger(Tagger.__module__)
@@ -156,4 +161,4 @@ def _fit_and_predict(tagger: Tagger, training: list[Document], held_out: list[Do
     finally:
         logger.removeFilter(silence)
     learned = process_time()
-    return Run(fitted.predict(held_out), learned - started, process_time() - started)
+    return FoldResult(fitted.predict(held_out), learned - started, process_time() - started)

@@ -32,11 +32,13 @@ _MODEL_FILE = "tagger.model"
 class TaggerComponent:
     """Puts the mentions in `doc.spans[name]` and, with `set_ents`, in `doc.ents`."""
 
-    def __init__(self, name: str, model: str, *, set_ents: bool, **options: Any) -> None:
+    def __init__(
+        self, name: str, model: str, *, set_ents: bool, files: dict[str, str | None], **options: Any
+    ) -> None:
         self.name = name
         self._model = model
         self._set_ents = set_ents
-        self._options = options
+        self._files, self._options = files, options
         add_extensions()
 
     @cached_property
@@ -74,15 +76,10 @@ class TaggerComponent:
             return self.from_disk(folder)
 
     def _load(self, model: PathLike) -> "Pipeline":
-        from aetagger.analysis.cues import Cues
-        from aetagger.formats.terminologies import read_terminology
+        from aetagger.formats.pipeline_files import open_pipeline_files
         from aetagger.pipeline import Pipeline
 
-        options = dict(self._options)
-        options["cues"] = Cues.load(options["cues"])
-        if options["terminology"] is not None:
-            options["terminology"] = read_terminology(options["terminology"])
-        return Pipeline.load(model, **options)
+        return Pipeline.load(model, **self._options, **open_pipeline_files(**self._files))
 
     def _annotate(self, doc: Doc, report: Document) -> Doc:
         entities = report.entities
@@ -132,8 +129,7 @@ def make_component(
         model,
         set_ents=set_ents,
         min_score=min_score,
-        terminology=terminology,
-        cues=cues,
+        files={"terminology": terminology, "cues": cues},
         backend=backend,
     )
 

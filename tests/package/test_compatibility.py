@@ -35,6 +35,7 @@ FINGERPRINTS = {
     "word_vectors": "a12dd470e1073842",
     "context": "148a350ed1a4ddce",
     "sections": "611f166ddfdf91cc",
+    "stem": "3e689ca9e7d362b5",
 }
 
 
@@ -80,7 +81,7 @@ def test_json_lines_of_the_first_release_open_whole(tmp_path):
 
 
 def test_built_in_groups_have_the_fingerprints_that_saved_models_record():
-    records = record_groups(build_groups(list(BUILT_IN), CRFTagger().sources()), Batch([]))
+    records = record_groups(build_groups(list(BUILT_IN), CRFTagger().sources()), Batch([]), list)
     assert {record["name"]: record["fingerprint"] for record in records} == FINGERPRINTS
 
 
