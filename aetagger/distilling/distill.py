@@ -19,7 +19,7 @@ from aetagger.taggers.linear import CRFTagger
 from aetagger.taggers.neural import NeuralTagger, TransformerTagger
 from aetagger.text.partial import definite_labels
 
-# People's labels count this many times.
+# The labelled corpus is oversampled this many times.
 GOLD_COPIES = 3
 SENTENCES = 100_000
 
@@ -41,13 +41,44 @@ def distill(
 ) -> CRFTagger:
     """Return a CRF trained on `corpus` and on sentences of `reports` that a teacher labels.
 
-    Args:
-        teacher: a trained tagger, or one to train on `corpus`; by default a TransformerTagger.
-        student: an untrained CRFTagger, for its features and penalties.
-        exclude: evaluation data. Reports that overlap it are not used.
-        sentences: how many sentences the teacher labels, at most.
-        max_weights: how many weights survive pruning, at most.
-        work_folder: keeps the teacher and its labels, narratives included, so that a run resumes.
+    Parameters
+    ----------
+    reports : iterable of str or Document
+        Unlabelled narratives.
+    corpus : iterable of Document, default=()
+        Labelled reports. It is needed unless the teacher is already trained.
+    teacher : Tagger, optional
+        A trained tagger, or one to train on `corpus`. By default a TransformerTagger.
+    student : CRFTagger, optional
+        An untrained tagger, for its features, back end and penalties.
+    exclude : iterable of str or Document, default=()
+        Evaluation data. Reports that overlap it are not used.
+    sentences : int, default=100_000
+        How many sentences the teacher labels, at most.
+    max_weights : int, default=900_000
+        How many weights survive pruning, at most.
+    work_folder : path, optional
+        Keeps the teacher and its labels, narratives included, so that a stopped run resumes.
+    seed : int, default=0
+        Seeds the variations of the text and the order of training.
+    progress : bool, default=False
+        Show progress bars on a terminal.
+
+    Returns
+    -------
+    CRFTagger
+        The trained student.
+
+    Raises
+    ------
+    InputError
+        If no sentence is usable, the teacher finds nothing, or it lacks a label of the corpus.
+
+    Examples
+    --------
+    >>> reports = [f"She had {event} on warfarin." for event in ("a rash", "nausea", "hives")]
+    >>> distill(reports, teacher=CRFTagger.load("faers")).labels_
+    ('AE', 'Medication')
     """
     if sentences < 1 or max_weights < 1:
         raise InputError("sentences and max_weights must be 1 or more")
@@ -74,10 +105,12 @@ def distill(
         raise InputError("the teacher found no entity in the reports")
 
     student = CRFTagger(features=STUDENT_FEATURES) if student is None else clone(student)
+    if student.label_scheme is None:
+        student.label_scheme = teacher.pipeline().saved.scheme.unusual() or None
     if student.drop_lone_times is None:
         student.drop_lone_times = teacher.pipeline().saved.drop_lone_times
-    lessons = copies(taught[: len(gold)], GOLD_COPIES, seed) + taught[len(gold) :]
-    return train_student(lessons, student, max_weights=max_weights, seed=seed, progress=progress)
+    documents = copies(taught[: len(gold)], GOLD_COPIES, seed) + taught[len(gold) :]
+    return train_student(documents, student, max_weights=max_weights, seed=seed, progress=progress)
 
 
 def trained(teacher: Tagger, corpus: Sequence[Document], folder: Path | None) -> Tagger:

@@ -19,7 +19,7 @@ _MOST_HELD_OUT = 500
 
 
 class HeldOutLoss(NamedTuple):
-    """Nats per hidden word piece, on reports that training did not see."""
+    """Nats per masked word piece, on reports that training did not see."""
 
     before: float
     after: float
@@ -42,12 +42,45 @@ def pretrain(
 
     If a run is stopped, the same call goes on from its last checkpoint.
 
-    Args:
-        encoder: a folder, or the name of a model on the hub. It need not have a head.
-        exclude: evaluation texts. Reports that share a run of eight words with one are left out.
-        steps: by default, enough for ten passes over the reports.
-        batch_size, window: each step trains on this many sequences of this many word pieces.
-        learning_rate: the peak rate. By default it follows from the encoder's size.
+    Parameters
+    ----------
+    reports : iterable of str or Document
+        Unlabelled narratives.
+    output : path
+        A new or empty folder, or that of a stopped run.
+    encoder : str or path, optional
+        A folder, or the name of a model on the Hugging Face hub. It need not have a head.
+    exclude : iterable of str or Document, default=()
+        Evaluation texts. Reports that share a run of eight words with one are left out.
+    steps : int, optional
+        By default, enough for ten passes over the reports.
+    batch_size : int, default=32
+        The sequences in each step.
+    window : int, default=128
+        The word pieces in each sequence.
+    learning_rate : float, optional
+        The peak rate. By default it follows from the encoder's size.
+    seed : int, default=0
+        Seeds the held-out reports, the masks and the order of training.
+    checkpoint_minutes : float, default=5
+        How often the state of training is saved.
+
+    Returns
+    -------
+    HeldOutLoss
+        The loss `before` and `after`, in nats per masked word piece, on reports not trained on.
+
+    Raises
+    ------
+    InputError
+        If the folder holds other files, a setting is out of range, or under two narratives remain.
+
+    Examples
+    --------
+    This one downloads an encoder, and needs the `neural` extra.
+
+    >>> reports = ["Rash two days after the vaccine.", "Fever and chills that night."]
+    >>> before, after = pretrain(reports, "my-encoder", steps=10)  # doctest: +SKIP
     """
     from aetagger.models.neural.pretraining import CHECKPOINT_FILE, adapt_encoder
 

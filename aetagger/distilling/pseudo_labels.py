@@ -55,10 +55,10 @@ def content_key(*items: object) -> str:
 
 def _complete(teacher: Model, documents: Sequence[Document]) -> list[Document]:
     batch = Batch([document.text for document in documents])
-    scores = np.log(teacher.tag_probabilities(batch) + np.float32(1e-9))
-    scores[~allowed_tags(batch, documents, teacher.labels)] = NEVER
-    chain = Chain.bio(np.zeros((scores.shape[1],) * 2, np.float32))
-    spans = chain.spans(scores, batch.sentence_bounds, teacher.labels)
+    emissions = np.log(teacher.tag_probabilities(batch) + np.float32(1e-9))
+    emissions[~allowed_tags(batch, documents, teacher.labels)] = NEVER
+    chain = Chain.bio(np.zeros((emissions.shape[1],) * 2, np.float32))
+    spans = chain.spans(emissions, batch.sentence_bounds, teacher.labels)
     entities = to_entities(batch, spans)
     return [
         Document(document.text, entities[own], document.id)

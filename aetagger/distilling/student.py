@@ -32,28 +32,28 @@ _RAREST_FEATURE = 2
 _USE_POWER = 0.35
 # Weights are rounded to this step, which shrinks the file.
 _STEP = 1 / 128
-# The likeliest path misses more entities than it invents; this, taken from O, evens them out.
-_LEAN_TO_ENTITIES = 0.2
+# Viterbi decoding favours precision. Lowering the bias of O by this balances it with recall.
+_RECALL_BIAS = 0.2
 # A teacher is more consistent than people, so its student is too sure. Scaling all weights lowers
-# the scores and changes no span. Both numbers were tried on the validation splits of `faers`.
+# the scores and changes no span. docs/models.md says how it was chosen.
 _CONFIDENCE = np.float32(0.625)
 
 
 @dataclass(frozen=True)
-class _Finished:
+class _PrunedLearner:
     """A learner whose weights are then pruned and calibrated."""
 
     learner: Learner
     max_weights: int
 
-    def __call__(self, problem: TrainingData) -> Weights:
-        features, bias, transitions = self.learner(problem)
+    def __call__(self, data: TrainingData) -> Weights:
+        features, bias, transitions = self.learner(data)
         features = np.round(features / _STEP) * np.float32(_STEP)
         if np.count_nonzero(features) > self.max_weights:
-            importance = np.abs(features) * problem.uses[:, None] ** _USE_POWER
+            importance = np.abs(features) * data.uses[:, None] ** _USE_POWER
             cut = np.partition(importance, -self.max_weights - 1, axis=None)[-self.max_weights - 1]
             features[importance <= cut] = 0
-        bias[0] -= _LEAN_TO_ENTITIES
+        bias[0] -= _RECALL_BIAS
         return Weights(_CONFIDENCE * features, _CONFIDENCE * bias, _CONFIDENCE * transitions)
 
 
@@ -69,7 +69,7 @@ def train_student(
     """Fit `student` to labelled documents, and keep the `max_weights` that matter most."""
     documents = varied(documents, seed)
     if student.drop_lone_times:
-        # The rule removes those times later. Learning them as nothing would blur all the others.
+        # A rule drops lone times after tagging, so they are left open here rather than taught as O.
         others = [label for label in labels_of(documents) if USUAL_SCHEME.meaning(label) != "time"]
         documents = [
             one if one.entities else Document(one.text, annotated_labels=others)
@@ -83,12 +83,12 @@ def train_student(
         seed=seed,
         progress=progress,
     )
-    finished = _Finished(learner, max_weights)
+    pruned = _PrunedLearner(learner, max_weights)
     model = train_linear(
         documents,
         student.features,
         student.sources(),
-        finished,
+        pruned,
         min_count=_RAREST_FEATURE,
         expected_words=common_words(),
     )

@@ -1,8 +1,8 @@
 """Several texts, tokenised together into flat arrays."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -106,10 +106,11 @@ class Batch:
         return self.starts[first] - shift, self.ends[stop - 1] - shift
 
 
-def batches_of(texts: Sequence[str], size: int = 5_000) -> Iterator[Batch]:
+def batches_of(texts: Iterable[str], size: int = 5_000) -> Iterator[Batch]:
     """Tokenise `size` texts at a time, which bounds the memory that a large corpus needs."""
-    for start in range(0, len(texts), size):
-        yield Batch(texts[start : start + size])
+    remaining = iter(texts)
+    while part := list(islice(remaining, size)):
+        yield Batch(part)
 
 
 def _owners(bounds: Ints) -> Ints:

@@ -8,12 +8,13 @@ from aetagger import (
     BiLSTMTagger,
     CRFTagger,
     Document,
+    Entity,
     InputError,
     distill,
     read_corpus,
     write_documents,
 )
-from aetagger.distilling import pseudo_labels as teaching
+from aetagger.distilling import pseudo_labels
 from aetagger.distilling.distill import trained
 from aetagger.models.linear.model import LinearModel
 
@@ -68,7 +69,7 @@ def test_a_report_that_overlaps_evaluation_data_is_dropped_whole(options, tmp_pa
 def test_a_run_resumes_where_it_stopped(options, training, held_out, tmp_path, monkeypatch):
     options["teacher"] = CRFTagger(features="lexical")
     expected = distill(REPORTS, training, **options).predict(held_out)
-    monkeypatch.setattr(teaching, "_DOCUMENTS_PER_PART", 24)
+    monkeypatch.setattr(pseudo_labels, "_DOCUMENTS_PER_PART", 24)
     label, parts = LinearModel.tag_probabilities, []
 
     def interrupted_once(model, batch):
@@ -116,3 +117,20 @@ def test_the_command_writes_a_crf(teacher, crf, training, held_out, command):
     command("distill", *data, "--teacher", teacher, "--work", "work", "-o", "student.model")
     assert CRFTagger.load("student.model").score(held_out) > 0.95
     assert set(REPORTS) - set(labelled_in("work")) == {REPORTS[0]}
+
+
+def test_the_command_gives_a_learner_its_back_end_and_renames_labels(training, command):
+    write_documents(map(Document, REPORTS), "reports.jsonl")
+    write_documents(training, "train.jsonl")
+    arguments = "distill", "reports.jsonl", "--corpus", "train.jsonl", "-o", "student.model"
+    assert "nonesuch" in command(*arguments, "--teacher", "crf", "--backend", "nonesuch", status=1)
+    assert "--set" in command(*arguments, "--teacher", "faers", "--set", "c2=1", status=1)
+    command(*arguments, "--teacher", "crf", "--map", "AE=ADR")
+    assert "ADR" in CRFTagger.load("student.model").labels_
+
+
+def test_the_student_keeps_the_meaning_of_the_teachers_labels():
+    corpus = [Document(text, [Entity(9, text.index(" and"), "Arznei")]) for text in REPORTS]
+    teacher = CRFTagger(features="lexical", label_scheme={"Arznei": "drug"})
+    student = distill(REPORTS, corpus, teacher=teacher, student=CRFTagger(features="lexical"))
+    assert student.pipeline().saved.scheme.meaning("Arznei") == "drug"

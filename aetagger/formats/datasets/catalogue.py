@@ -164,8 +164,14 @@ def load_dataset(
 
     Examples
     --------
-    >>> len(load_dataset("phee", "test"))  # doctest: +SKIP
-    968
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as name:
+    ...     folder = pathlib.Path(name)
+    ...     for file in "train.txt", "dev.txt", "test.txt":
+    ...         _ = (folder / file).write_text("No B-ADR\\nappetite I-ADR\\n")
+    ...     [sentence] = load_dataset("psytar", "test", folder=folder)
+    >>> sentence.entities[0].text
+    'No appetite'
     """
     if split not in SPLITS:
         raise InputError(f"unknown split {split!r}; choose from {', '.join(SPLITS)}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml.ElementTree import parse
+from defusedxml.ElementTree import fromstring
 
 from aetagger.document import Document
 from aetagger.errors import InputError
@@ -18,7 +18,7 @@ def read_label(path: Path, losses: SkippedCounts) -> list[Document]:
     `meta["reactions"]` gives the preferred terms of each coded wording in the section.
     """
     try:
-        return list(_sections(parse(path).getroot(), path.stem, losses))
+        return list(_sections(fromstring(path.read_bytes()), path.stem, losses))
     except (KeyError, ValueError, ParseError) as error:
         raise InputError(f"{path}: this is not a TAC 2017 file as published") from error
 
