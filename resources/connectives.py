@@ -1,15 +1,16 @@
 """Trains aetagger/resources/connectives.model on GUM: run `python -m resources.connectives`."""
 
+import click
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from aetagger.analysis.connectives import CONNECTIVES_FILE, Lexicon
+from aetagger.analysis.connectives import CONNECTIVES_FILE, ConnectiveLexicon
 from aetagger.bundle import Bundle
 from aetagger.learners.classifier import ClassifierLearner
-from aetagger.resources.loader import resource_path
 from aetagger.text.column import Column
 from resources import treebanks
 from resources.labellers import train_labeller
+from resources.recipe import Build, sample_option
 
 _PHRASES = {
     "coordinator": "and, but, or, nor, so, yet, not only",
@@ -32,9 +33,11 @@ _PHRASES = {
 LEXICON = {kind: [phrase.strip() for phrase in text.split(",")] for kind, text in _PHRASES.items()}
 
 
-def main() -> None:
-    batch, gold = treebanks.gum_connectives(treebanks.gum_documents("train"))
-    lexicon = Lexicon(LEXICON)
+@click.command(help=__doc__)
+@sample_option
+def main(build: Build) -> None:
+    batch, gold = treebanks.gum_connectives(build.take(treebanks.gum_documents("train"), 5))
+    lexicon = ConnectiveLexicon(LEXICON)
     tags = np.zeros(len(batch), np.int32)
     tags[[first for first, _ in gold]] = 1
     labeller = train_labeller(
@@ -46,7 +49,7 @@ def main() -> None:
         tokens=lexicon.matcher.find(batch).first.astype(np.int64),
     )
     bundle = Bundle("connectives", {"lexicon": LEXICON}, parts=[labeller.to_bundle()])
-    bundle.save(resource_path(CONNECTIVES_FILE))
+    bundle.save(build.output(CONNECTIVES_FILE))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from aetagger import pretrain
+from resources.recipe import Build, sample_option
 from resources.unlabelled import literature, narratives
 
 ENCODERS = {
@@ -23,16 +24,17 @@ ENCODERS = {
 @click.argument("size", type=click.Choice(list(ENCODERS)))
 @click.argument("folder", type=Path)
 @click.option("--start", help="A local copy of the encoder to start from.")
-def main(size: str, folder: Path, start: str | None) -> None:
+@sample_option
+def main(size: str, folder: Path, start: str | None, build: Build) -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     encoder, steps, batch_size, rate = ENCODERS[size]
-    texts = narratives() + literature()
+    texts = build.take(narratives(), 20) + build.take(literature(), 20)
     before, after = pretrain(
         texts,
         folder,
         encoder=start or encoder,
-        steps=steps,
-        batch_size=batch_size,
+        steps=build.size(steps, 1),
+        batch_size=build.size(batch_size, 2),
         learning_rate=rate,
     )
     click.echo(f"Held-out loss: {before:.3f} before, {after:.3f} after")

@@ -5,18 +5,19 @@ Run `python -m resources.syntax`. Models that use these analyses must then be tr
 
 from collections.abc import Mapping, Sequence
 
+import click
 import numpy as np
 
 from aetagger.analysis.labeller import Labeller
 from aetagger.analysis.syntax import SYNTAX_FILE, phrase_templates, pos_templates
 from aetagger.bundle import Bundle
 from aetagger.learners.stochastic import StochasticLearner
-from aetagger.resources.loader import resource_path
 from aetagger.resources.word_classes import common_words, word_classes, word_vectors
 from aetagger.text.column import Column
 from aetagger.text.spans import tag_names
 from resources import treebanks
 from resources.labellers import train_labeller
+from resources.recipe import Build, sample_option
 from resources.treebanks import PHRASES, Aligned, Sentence
 
 CLASSED_WORDS = 20_000
@@ -60,8 +61,10 @@ def train_phrases(sentences: list[Sentence], pos: Labeller) -> Labeller:
     return train_labeller(aligned.batch, gold, phrase_templates(pos), learner, min_count=10)
 
 
-def main() -> None:
-    craft, genia = treebanks.craft("train"), treebanks.genia()
+@click.command(help=__doc__)
+@sample_option
+def main(build: Build) -> None:
+    craft, genia = build.take(treebanks.craft("train"), 300), build.take(treebanks.genia(), 100)
     classes = {word: word_classes(word)[1:] for word in word_vectors()[0][:CLASSED_WORDS]}
     pos = train_pos(craft, genia, classes)
     phrases = train_phrases(craft + genia, pos)
@@ -71,7 +74,7 @@ def main() -> None:
         {"words": list(classes)},
         {"classes": np.array(list(classes.values()), np.int16)},
         parts=[pos.to_bundle(), phrases.to_bundle()],
-    ).save(resource_path(SYNTAX_FILE))
+    ).save(build.output(SYNTAX_FILE))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,18 @@
 """Rebuilds the embedded terminology: `python -m resources.terminology WHEEL_FOLDER`."""
 
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import click
 import numpy as np
 
-from aetagger.resources.arrays import pack_lines, write_arrays
+from aetagger.resources.arrays import pack_lines
 from aetagger.resources.terminology import TERMINOLOGY_FILE
 from aetagger.resources.word_classes import word_classes
 from aetagger.text.column import Column
 from aetagger.text.phrases import PhraseMatcher
+from resources.recipe import Build, sample_option
 from resources.supplement import SUPPLEMENT_RANK, Term, read_terms
 
 LONGEST_SOURCE_TERM = 5  # in words
@@ -62,8 +63,11 @@ def spellings(term: Term) -> Iterator[str]:
         yield from (term.text + ending, british + ending)
 
 
-def main(wheels: Path) -> None:
-    terms = list(filter(is_worth_matching, read_terms(wheels)))
+@click.command(help=__doc__)
+@click.argument("wheels", type=Path)
+@sample_option
+def main(wheels: Path, build: Build) -> None:
+    terms = build.take(filter(is_worth_matching, read_terms(wheels)), 2000)
     senses: dict[tuple[str, str, bool], int] = {}
     phrases, values = [], []
     for term in terms:
@@ -77,7 +81,7 @@ def main(wheels: Path) -> None:
     matcher = PhraseMatcher.of(phrases, values)
     concept_ids, semantic_types, is_acronyms = zip(*senses, strict=True)
     types = Column.of(semantic_types)
-    write_arrays(
+    build.write_arrays(
         TERMINOLOGY_FILE,
         words=pack_lines(matcher.words),
         edges=matcher.edges,
@@ -91,4 +95,4 @@ def main(wheels: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

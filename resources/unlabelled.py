@@ -32,9 +32,13 @@ def raw_reports() -> Iterator[Document]:
             yield report
 
 
-def narratives() -> list[str]:
-    """Return each distinct narrative of the raw reports."""
-    return list(dict.fromkeys(report.text for report in raw_reports()))
+def narratives() -> Iterator[str]:
+    """Yield each distinct narrative of the raw reports."""
+    seen = set()
+    for report in raw_reports():
+        if report.text not in seen:
+            seen.add(report.text)
+            yield report.text
 
 
 def literature() -> list[str]:

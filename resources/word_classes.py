@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import click
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
@@ -10,9 +11,10 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from aetagger.kernels import Floats
-from aetagger.resources.arrays import pack_lines, write_arrays
+from aetagger.resources.arrays import pack_lines
 from aetagger.resources.word_classes import CLASS_COUNTS, VECTOR_SCALE, WORD_CLASSES_FILE
 from aetagger.text.batch import batches_of
+from resources.recipe import Build, sample_option
 from resources.unlabelled import literature, narratives, text_counts
 
 # A rarer token could be somebody's name, or a date or number that points to one report.
@@ -64,12 +66,14 @@ def embed(counts: sparse.csr_array) -> Floats:
     return np.asarray(normalize(left * np.sqrt(strengths)), np.float32)
 
 
-def main() -> None:
-    reports, published = narratives(), literature()
+@click.command(help=__doc__)
+@sample_option
+def main(build: Build) -> None:
+    reports, published = build.take(narratives(), 1000), build.take(literature(), 300)
     written, words = map(frequent, text_counts(reports), text_counts(published))
     vectors = embed(count_neighbours(reports + published, words))
     classes = [KMeans(count, random_state=0).fit_predict(vectors) for count in CLASS_COUNTS]
-    write_arrays(
+    build.write_arrays(
         WORD_CLASSES_FILE,
         words=pack_lines(words),
         classes=np.array(classes, np.int16),
