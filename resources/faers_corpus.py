@@ -1,9 +1,10 @@
-"""Maps four corpora with other labels onto the nine `faers` labels, leaving open what they do.
+"""Maps five corpora with other labels onto the nine `faers` labels, leaving open what they do.
 
 `A|B` means one of those labels, and `A|O` any number of such entities, or none.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
@@ -16,16 +17,32 @@ from aetagger.text.batch import Batch
 from aetagger.text.spans import document_slices
 
 CONDITION = "AE|Indication|OSSD"
-ANYTHING = "|".join([*FAERS_LABELS, "O"])
 REGIMEN = "Dosage|Route|Frequency|Duration|O"
 
-_NEGATION = re.compile(r"(?:no|not|without|denie[sd]|negative for)\s+(?:any\s+)?", re.IGNORECASE)
-# FDA spans run on through outcomes and negations, which the guideline leaves outside.
-_RUNS_ON = re.compile(
-    r"\b(?:outcome|resol\w+|recover\w+|no|not|none|history|unknown)\b|[,;:]", re.I
+# FDA spans take in negations and outcomes, which the guideline leaves outside.
+_LEAD = re.compile(
+    r"""(?:(?P<negation>no|not|without|denie[sd]|negative\ for|did\ not\ (?:have|experience|show))
+    |(?:not\ )?(?:yet\ )?recover(?:ed|ing)\ from
+    |outcomes?\ (?:of|for)(?:\ the)?(?:\ events?(?:\ of)?)?)
+    \s+(?:(?:any|the)\s+)?(?!recover)""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_TAIL = re.compile(
+    r"""(?:\s+(?:was|were|had|has|have|is|are|not|yet|reported|as|completely))*
+    \s+(?:resol[uv]|recover|improv|persist|unknown|ongoing|subsid|disappear|cleared|continu).*""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+_RUNS_ON = re.compile(r"\b(?:outcome|resol\w+|recover\w+|no|not|none|history|unknown)\b|[;:]", re.I)
+# The FDA marks these as symptoms or history, but they name no condition.
+_NO_CONDITION = re.compile(
+    r"\b(?:events?|adverse|normal|healthy|LMP|EDD|menstrual period|date of delivery)\b", re.I
+)
+_DRUG_THERAPY = re.compile(r"chemo|therap|an(?:a?)esthe|sedat|supplement|infus|inject", re.I)
 _LONGEST_CERTAIN_SPAN = 7  # words
 _AMOUNT = re.compile(r"[\d.,]+\s?[mµμ]?(?:c?g|l|IU|U|units)(?:/(?:kg|m2|day|d|h|min))*", re.I)
+
+_STRAY_SPACE = re.compile(r" (?=[.,;:!?)'/-])|(?<=[('/-]) ")
+_OUTCOME = re.compile(r"\b(?:hospital\w*|ER|emergency|work|job)\b")
 
 _DRUG_TYPES = ("T121", "T129", "T195", "T200")
 
@@ -44,6 +61,12 @@ def fda(split: str) -> list[Document]:
 
 def maccrobat(split: str) -> list[Document]:
     return _mapped("maccrobat", split, _maccrobat, set())
+
+
+def psytar(split: str) -> list[Document]:
+    """PsyTAR labels conditions only. Its text comes as tokens, so their spacing is put back."""
+    unknown = set(FAERS_LABELS) - {"AE", "Indication", "OSSD"}
+    return list(map(_respaced, _mapped("psytar", split, _psytar, unknown)))
 
 
 def bc5cdr(split: str) -> list[Document]:
@@ -71,7 +94,7 @@ def with_listed_drugs(documents: list[Document]) -> list[Document]:
             if not any(entity.start < end and start < entity.end for entity in one.entities)
         ]
         known = [*(one.annotated_labels or ()), "Medication"]
-        results.append(Document(one.text, one.entities + possible, annotated_labels=known))
+        results.append(Document(one.text, one.entities + possible, one.id, annotated_labels=known))
     return results
 
 
@@ -96,24 +119,28 @@ def _fda(document: Document) -> Iterator[Entity]:
     }
     for entity in document.entities:
         if label := labels.get(entity.label):
-            negation = _NEGATION.match(entity.text)
-            start = entity.start + (negation.end() if negation else 0)
-            text = document.text[start : entity.end]
-            if _RUNS_ON.search(text) or len(text.split()) > _LONGEST_CERTAIN_SPAN:
+            lead = _LEAD.match(entity.text)
+            start = entity.start + (lead.end() if lead else 0)
+            text = _TAIL.sub("", document.text[start : entity.end])
+            words = len(text.split())
+            if label == "AE" and words <= _LONGEST_CERTAIN_SPAN and _NO_CONDITION.search(text):
+                continue
+            if _RUNS_ON.search(text) or words > _LONGEST_CERTAIN_SPAN * (1 + text.count(",")):
                 label += "|O"
             elif entity.label == "History":  # past drugs, and conditions that were being treated
-                label = "OSSD|Medication|O" if negation else "OSSD|Indication|Medication"
+                is_denied = lead and lead["negation"]
+                label = "OSSD|Medication|O" if is_denied else "OSSD|Indication|Medication"
             elif entity.label == "Treatment" and " " in text:  # may hold a route or a dose
                 label += "|" + REGIMEN
             if text:
-                yield Entity(start, entity.end, label)
+                yield Entity(start, start + len(text), label)
 
 
 def _maccrobat(document: Document) -> Iterator[Entity]:
     labels = {
         "Medication": "Medication",
         "Administration": "Route",
-        "Therapeutic_procedure": "Treatment|Medication",
+        "Therapeutic_procedure": "Treatment",
         "Sign_symptom": CONDITION,
         "Disease_disorder": CONDITION,
         "History": "OSSD|Medication|O",
@@ -121,7 +148,7 @@ def _maccrobat(document: Document) -> Iterator[Entity]:
         # These are part of a condition under the guideline, and spans of their own here.
         "Severity": CONDITION + "|O",
         "Biological_structure": CONDITION + "|Treatment|O",
-        "Detailed_description": ANYTHING,
+        "Detailed_description": f"{CONDITION}|Treatment|{REGIMEN}",
         "Lab_value": CONDITION + "|O",
         "Diagnostic_procedure": CONDITION + "|O",
     }
@@ -136,8 +163,29 @@ def _maccrobat(document: Document) -> Iterator[Entity]:
                 yield Entity(cut, entity.end, REGIMEN)
         elif entity.label in ("Frequency", "Duration") and index in of_drugs:
             yield Entity(entity.start, entity.end, entity.label + "|O")
+        elif entity.label == "Therapeutic_procedure" and _DRUG_THERAPY.search(entity.text):
+            yield Entity(entity.start, entity.end, "Treatment|Medication")
         elif entity.label in labels:
             yield Entity(entity.start, entity.end, labels[entity.label])
+
+
+def _psytar(document: Document) -> Iterator[Entity]:
+    for entity in document.entities:
+        label = "AE" if entity.label in ("ADR", "WD") else "Indication|OSSD"
+        if _OUTCOME.search(entity.text) or len(entity.text.split()) > _LONGEST_CERTAIN_SPAN + 2:
+            label += "|O"
+        yield Entity(entity.start, entity.end, label)
+
+
+def _respaced(document: Document) -> Document:
+    removed = [match.start() for match in _STRAY_SPACE.finditer(document.text)]
+
+    def moved(offset: int) -> int:
+        return offset - bisect_left(removed, offset)
+
+    entities = [Entity(moved(one.start), moved(one.end), one.label) for one in document.entities]
+    text = _STRAY_SPACE.sub("", document.text)
+    return Document(text, entities, document.id, annotated_labels=document.annotated_labels)
 
 
 def _bc5cdr(document: Document) -> Iterator[Entity]:

@@ -1,7 +1,7 @@
 """Model-labelled training documents with the nine FAERS labels. Never score against them."""
 
 import json
-import re
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
@@ -12,33 +12,24 @@ from resources.unlabelled import raw_reports
 from resources.vaers_fields import RECENT, vaers_reports
 
 FOLDER = Path(__file__).parent
-MENTION = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")
 
 
 def invented_narratives() -> list[Document]:
-    """Return the invented narratives, which need no outside data."""
-    lines = (FOLDER / "invented.txt").read_text(encoding="utf-8").splitlines()
-    return [
-        _parse_markup(line.replace("\\n", "\n"), f"invented-{number}")
-        for number, line in enumerate(lines, 1)
-        if not line.startswith("#")
-    ]
+    """Return the invented narratives that have spans alone."""
+    return read_narratives(FOLDER / "invented.txt")
 
 
-def labelled_reports() -> list[Document]:
-    """Return real VAERS reports, joining the stored offsets with the downloaded narratives."""
+def labelled_reports() -> Iterator[Document]:
+    """Yield real VAERS reports, joining the stored offsets with the downloaded narratives."""
     lines = (FOLDER / "reports.jsonl").read_text(encoding="utf-8").splitlines()
     spans = {record["id"]: record["entities"] for record in map(json.loads, lines)}
-    documents = [
-        Document(report.text, [Entity(*span) for span in spans.pop(report.id)], id=report.id)
-        for report in raw_reports()
-        if report.id in spans
-    ]
+    for report in raw_reports():
+        if report.id in spans:
+            yield Document(report.text, [Entity(*span) for span in spans.pop(report.id)], report.id)
     if spans:
         raise InputError(
             f"the VAERS files lack {len(spans)} labelled reports, such as {min(spans)}"
         )
-    return documents
 
 
 def whole_narratives(part: str = "training") -> list[Document]:
@@ -62,14 +53,3 @@ def marked_reports() -> list[Document]:
                     text = text[:place] + mark + text[place:]
                 documents.append(parse_markup(text, report.id))
     return documents
-
-
-def _parse_markup(marked: str, identifier: str) -> Document:
-    entities = []
-    markup_length = 0
-    for match in MENTION.finditer(marked):
-        mention, label = match.groups()
-        start = match.start() - markup_length
-        entities.append(Entity(start, start + len(mention), label))
-        markup_length += len(match[0]) - len(mention)
-    return Document(MENTION.sub(r"\1", marked), entities, id=identifier)
