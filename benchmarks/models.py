@@ -3,14 +3,14 @@
 python -m benchmarks.models [--split validation]
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
 
 import click
 
-from aetagger import CRFTagger, Document, load_dataset, score_documents
-from aetagger.distilling.augmentation import upper_cased
+from aetagger import CRFTagger, Document, Entity, load_dataset, score_documents
 from aetagger.evaluation.intervals import bootstrap_interval
 from aetagger.formats.views.result_tables import Cell, Table, render_tables
 from aetagger.resources.loader import model_path
@@ -36,6 +36,13 @@ def unseen_recall(task: Task, gold: list[Document], found: list[Document]) -> fl
     return score_documents(unseen, found).recall
 
 
+def in_capital_letters(document: Document) -> Document:
+    """Upper-case only ASCII letters, which keeps the offsets."""
+    text = re.sub("[a-z]+", lambda letters: letters[0].upper(), document.text)
+    entities = [Entity(one.start, one.end, one.label) for one in document.entities]
+    return Document(text, entities, annotated_labels=document.annotated_labels)
+
+
 def calibration(gold: list[Document], found: list[Document]) -> Iterator[Cell]:
     """For each band of scores, yield the mean score and the share that is exactly right."""
     outcomes = [
@@ -59,7 +66,8 @@ def tables(split: str) -> Iterator[Table]:
         tagger, gold = CRFTagger.load(task.model), task.gold(split)
         found = tagger.predict(gold)
         exact, lenient = both_scores(gold, found)
-        in_capitals = score_documents(gold, tagger.predict(map(upper_cased, gold))).f1
+        capitals = list(map(in_capital_letters, gold))
+        in_capitals = score_documents(capitals, tagger.predict(capitals)).f1
         headline.append(
             [
                 task.model,

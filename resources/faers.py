@@ -11,7 +11,7 @@ import click
 
 from aetagger import CRFTagger, Document, load_dataset
 from aetagger.distilling.augmentation import copies, planted
-from aetagger.distilling.pseudo_labels import teach, unlabelled
+from aetagger.distilling.pseudo_labels import teach
 from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import STUDENT_FEATURES, train_student
 from resources.drug_names import new_drug_names
@@ -92,10 +92,10 @@ def _vaers_sentences(like: Documents, labelled: Documents, build: Build) -> Docu
     recent = [one.text for one in reports if int(one.id) >= _FIRST_RECENT_REPORT]
     old = [one.text for one in reports if int(one.id) < _FIRST_RECENT_REPORT]
     wanted = [one.text for one in like]
-    return unlabelled(
-        pick_sentences(recent, wanted, RECENT_SENTENCES, evaluation=held_out)
-        + pick_sentences(old, wanted, OLD_SENTENCES, evaluation=held_out)
-    )
+    return [
+        *pick_sentences(recent, wanted, RECENT_SENTENCES, evaluation=held_out),
+        *pick_sentences(old, wanted, OLD_SENTENCES, evaluation=held_out),
+    ]
 
 
 def _with_drugs_filled_in(documents: Documents, teacher: CRFTagger) -> Documents:
@@ -107,7 +107,7 @@ def _with_drugs_filled_in(documents: Documents, teacher: CRFTagger) -> Documents
             for entity in filled.entities
             if not any(one.start < entity.end and entity.start < one.end for one in given.entities)
         ]
-        results.append(Document(given.text, given.entities + added))
+        results.append(Document(given.text, given.entities + added, given.id))
     return results
 
 

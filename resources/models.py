@@ -23,7 +23,7 @@ from aetagger import (
 )
 from aetagger.distilling.augmentation import copies
 from aetagger.distilling.distill import GOLD_COPIES, trained
-from aetagger.distilling.pseudo_labels import teach, unlabelled
+from aetagger.distilling.pseudo_labels import teach
 from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import STUDENT_FEATURES, train_student
 from aetagger.models.ensemble import AverageModel
@@ -77,7 +77,7 @@ def main(
     def picked() -> list[Document]:
         parts = build.take(raw_reports(), 10), corpus, load_dataset(recipe.corpus, "test")
         texts, like, test = ([one.text for one in part] for part in parts)
-        return unlabelled(pick_sentences(texts, like, SENTENCES, evaluation=test))
+        return pick_sentences(texts, like, SENTENCES, evaluation=test)
 
     sentences = _staged(folder / "picked.jsonl.gz", picked)
     if until == "picked":

@@ -5,6 +5,9 @@ import string
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from msgspec.structs import replace
+
+from aetagger.distilling.pseudo_labels import content_key
 from aetagger.document import Document, Entity
 from aetagger.labels import DRUGS, USUAL_SCHEME
 from aetagger.text.batch import Batch
@@ -81,15 +84,9 @@ def varied(documents: Sequence[Document], seed: int) -> list[Document]:
     return results
 
 
-def upper_cased(document: Document) -> Document:
-    """Return the document in capitals, with the same offsets."""
-    return _translated(document, _UPPER)
-
-
 def _translated(document: Document, table: dict[int, int]) -> Document:
     entities = [Entity(one.start, one.end, one.label) for one in document.entities]
-    text = document.text.translate(table)
-    return Document(text, entities, annotated_labels=document.annotated_labels)
+    return replace(document, text=document.text.translate(table), entities=entities)
 
 
 def _is_drug_name(entity: Entity) -> bool:
@@ -102,11 +99,18 @@ def _is_drug_name(entity: Entity) -> bool:
 
 
 def _flattened(documents: Sequence[Document]) -> list[Document]:
+    """Remove overlaps. By the ID, training counts copies and picked sentences as one report."""
     batch = Batch([document.text for document in documents])
     spans = to_spans(batch, documents, labels_of(documents)).flattened()
     entities = to_entities(batch, spans)
     return [
-        Document(one.text, entities[own], annotated_labels=one.annotated_labels)
+        Document(
+            one.text,
+            entities[own],
+            content_key(one.text),
+            group=one.group or one.id,
+            annotated_labels=one.annotated_labels,
+        )
         for one, own in zip(documents, document_slices(batch, spans.first), strict=True)
     ]
 
@@ -123,7 +127,7 @@ def _short_sentences(documents: Sequence[Document]) -> Iterator[Document]:
             for entity in documents[owner].entities
             if start <= entity.start and entity.end <= end
         ]
-        yield Document(documents[owner].text[start:end], entities)
+        yield Document(documents[owner].text[start:end], entities, documents[owner].id)
 
 
 def _rewritten(document: Document, mention_for: Callable[[Entity], str]) -> Document:
@@ -134,4 +138,4 @@ def _rewritten(document: Document, mention_for: Callable[[Entity], str]) -> Docu
         entities.append(Entity(len(text) - len(mention), len(text), entity.label))
         position = entity.end
     text += document.text[position:]
-    return Document(text, entities, annotated_labels=document.annotated_labels)
+    return replace(document, text=text, entities=entities)

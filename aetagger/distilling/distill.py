@@ -7,7 +7,7 @@ from pathlib import Path
 from sklearn.base import clone
 
 from aetagger.distilling.augmentation import copies
-from aetagger.distilling.pseudo_labels import content_key, teach, unlabelled
+from aetagger.distilling.pseudo_labels import content_key, teach
 from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import MAX_WEIGHTS, STUDENT_FEATURES, train_student
 from aetagger.document import Document
@@ -100,7 +100,7 @@ def distill(
         raise InputError(
             f"the corpus has labels that the teacher lacks: {', '.join(sorted(foreign))}"
         )
-    taught = teach(teacher.model_, gold + unlabelled(picked), folder=folder, progress=progress)
+    taught = teach(teacher.model_, gold + picked, folder=folder, progress=progress)
     if not any(document.entities for document in taught):
         raise InputError("the teacher found no entity in the reports")
 

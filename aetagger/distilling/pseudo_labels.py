@@ -20,11 +20,6 @@ from aetagger.text.spans import document_slices, to_entities
 _DOCUMENTS_PER_PART = 10_000
 
 
-def unlabelled(sentences: Sequence[str]) -> list[Document]:
-    """Return documents in which every label is open."""
-    return [Document(sentence, annotated_labels=[]) for sentence in sentences]
-
-
 def teach(
     teacher: Model,
     documents: Sequence[Document],
@@ -61,6 +56,6 @@ def _complete(teacher: Model, documents: Sequence[Document]) -> list[Document]:
     spans = chain.spans(emissions, batch.sentence_bounds, teacher.labels)
     entities = to_entities(batch, spans)
     return [
-        Document(document.text, entities[own], document.id)
+        Document(document.text, entities[own], document.id, group=document.group)
         for document, own in zip(documents, document_slices(batch, spans.first), strict=True)
     ]

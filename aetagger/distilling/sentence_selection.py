@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aetagger.distilling.pseudo_labels import content_key
+from aetagger.document import Document
 from aetagger.evaluation.overlap import OverlapIndex
 from aetagger.text.batch import batches_of
 
@@ -24,15 +26,16 @@ def without_overlaps(texts: Sequence[str], evaluation: Sequence[str]) -> list[st
 
 def pick_sentences(
     texts: Sequence[str], like: Sequence[str], count: int, *, evaluation: Sequence[str] = ()
-) -> list[str]:
+) -> list[Document]:
     """Return up to `count` distinct sentences of `texts`, those most like the texts `like` first.
 
     Likeness is how much commoner a sentence's words, and its report's, are in `like`. Sentences
-    that differ only in case or digits count as one, which thins out boilerplate.
+    that differ only in case or digits count as one, which thins out boilerplate. Every label of a
+    sentence is left open, and its ID stands for its report.
     """
     texts = without_overlaps(list(dict.fromkeys(texts)), evaluation)
     wanted, usual = _word_shares(like), _word_shares(texts)
-    ranked: dict[str, tuple[float, str]] = {}
+    ranked: dict[str, tuple[float, str, str]] = {}
     for batch in batches_of(texts):
         ratios = np.array([wanted.get(word, 0) / usual[word] for word in batch.lower.keys])
         sums = np.append(0, np.log(0.5 + 0.5 * ratios)[batch.lower.ids].cumsum())
@@ -43,13 +46,16 @@ def pick_sentences(
         first, stop = batch.sentence_bounds[:-1], batch.sentence_bounds[1:]
         usable = (stop - first >= _SHORTEST) & (stop - first <= _LONGEST)
         likeness = (own + report[batch.document_ids[first]])[usable].tolist()
-        for score, sentence in zip(
-            likeness, batch.slices(first[usable], stop[usable]), strict=True
-        ):
-            ranked.setdefault(sentence.lower().translate(_NO_DIGITS), (-score, sentence))
-    best = [sentence for _, sentence in sorted(ranked.values())]
-    # A short evaluation sentence is too short to give its report away.
-    return without_overlaps(best[: 2 * count], evaluation)[:count]
+        sentences = batch.slices(first[usable], stop[usable])
+        owners = batch.document_ids[first[usable]].tolist()
+        for score, sentence, owner in zip(likeness, sentences, owners, strict=True):
+            key = sentence.lower().translate(_NO_DIGITS)
+            ranked.setdefault(key, (-score, sentence, batch.texts[owner]))
+    reports = {sentence: text for _, sentence, text in sorted(ranked.values())[: 2 * count]}
+    ids = {text: content_key(text) for text in set(reports.values())}
+    # An evaluation sentence may be too short to have excluded its report.
+    kept = without_overlaps(list(reports), evaluation)[:count]
+    return [Document(one, id=ids[reports[one]], annotated_labels=[]) for one in kept]
 
 
 def _word_shares(texts: Sequence[str]) -> dict[str, float]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from aetagger.distilling.augmentation import varied
 from aetagger.document import Document
@@ -28,6 +29,7 @@ STUDENT_FEATURES = (
 )
 MAX_WEIGHTS = 900_000
 _RAREST_FEATURE = 2
+_FEWEST_STEPS, _MOST_EPOCHS = 3_000, 50
 # A small weight matters if its feature is common: importance is size times uses to this power.
 _USE_POWER = 0.35
 # Weights are rounded to this step, which shrinks the file.
@@ -62,6 +64,7 @@ def train_student(
     student: CRFTagger,
     *,
     max_weights: int = MAX_WEIGHTS,
+    epochs: int = 5,
     dropout: float = 0.0,
     seed: int = 0,
     progress: bool = False,
@@ -72,11 +75,12 @@ def train_student(
         # A rule drops lone times after tagging, so they are left open here rather than taught as O.
         others = [label for label in labels_of(documents) if USUAL_SCHEME.meaning(label) != "time"]
         documents = [
-            one if one.entities else Document(one.text, annotated_labels=others)
-            for one in documents
+            one if one.entities else replace(one, annotated_labels=others) for one in documents
         ]
     learner = StochasticLearner(
-        epochs=_epochs(documents),
+        epochs=epochs,
+        min_steps=_FEWEST_STEPS,
+        max_epochs=_MOST_EPOCHS,
         c1=student.c1,
         c2=student.c2,
         dropout=dropout,
@@ -93,8 +97,3 @@ def train_student(
         expected_words=common_words(),
     )
     return student.adopt(model, omits_lone_times=bool(student.drop_lone_times))
-
-
-def _epochs(documents: Sequence[Document]) -> int:
-    """A small corpus needs more passes to get as many steps."""
-    return min(max(200_000 // len(documents), 5), 50)

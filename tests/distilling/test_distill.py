@@ -134,3 +134,10 @@ def test_the_student_keeps_the_meaning_of_the_teachers_labels():
     teacher = CRFTagger(features="lexical", label_scheme={"Arznei": "drug"})
     student = distill(REPORTS, corpus, teacher=teacher, student=CRFTagger(features="lexical"))
     assert student.pipeline().saved.scheme.meaning("Arznei") == "drug"
+
+
+def test_a_name_in_one_report_stays_out_of_the_student(options, training):
+    private = "Mrs Quillfeather took heparin. Then Mrs Quillfeather had hives."
+    corpus = [*training, Document(private, [Entity(22, 29, "Medication")])]
+    scorer = distill([*REPORTS, private], corpus, **options).model_.scorer
+    assert "quillfeather" not in str(scorer.to_bundle().settings).lower()

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -49,7 +50,8 @@ def test_fda_labels_times_and_splits(tmp_path, write):
         "VAERS_ID,ANNOTATION_ID,DATETIME,TIME_TYPE,START_POS,END_POS\n"
         "13-1,0,1/2/2000,Date,0,0\n13-1,1,1/5/2000,Date,8,11\n",
     )
-    found = [[document.id for document in read_corpus(tmp_path, split=split)] for split in SPLITS]
+    load = partial(load_dataset, "vaers_fda", folder=tmp_path)
+    found = [[document.id for document in load(split)] for split in SPLITS]
     assert found == [["13-1"], [], ["11-1"]]
     [report] = read_corpus(tmp_path / fda.CLINICAL)
     assert [(e.text, e.label, e.time) for e in report.entities] == [
@@ -100,12 +102,12 @@ def test_real_overlaps_with_other_test_splits_are_dropped(data_folder):
 
 def test_tac_sections_keep_their_mentions_and_terms(tmp_path, write):
     write(
-        "tac2017/ZORVA.xml",
+        "tac2017/ZORVAL.xml",
         """<Label><Text><Section id="S1">Rash; ALT and AST rose</Section></Text>
         <Mention section="S1" type="AdverseReaction" start="0" len="4" str="Rash"/>
         <Mention section="S1" type="AdverseReaction" start="6,18" len="3,4" str="ALT rose"/>
         <Reaction str="rash"><Normalization meddra_pt="Invented term"/></Reaction></Label>""",
     )
-    [section] = [one for split in SPLITS for one in read_corpus(tmp_path / "tac2017", split=split)]
+    [section] = read_corpus(tmp_path / "tac2017")
     assert [entity.text for entity in section.entities] == ["Rash", "ALT", "rose"]
-    assert (section.group, section.meta) == ("ZORVA", {"reactions": {"rash": ["Invented term"]}})
+    assert (section.group, section.meta) == ("ZORVAL", {"reactions": {"rash": ["Invented term"]}})
