@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from stat import S_ISREG
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -16,7 +16,8 @@ from aetagger.errors import InputError
 from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.detection import READERS
 from aetagger.formats.inputs import files_of
-from aetagger.formats.io.source import STDIN, SkippedCounts
+from aetagger.formats.io.dates import DateOrder
+from aetagger.formats.io.source import STDIN, SkippedCounts, shown
 from aetagger.formats.views.terminal import inert
 from aetagger.formats.writing import WRITERS
 
@@ -67,6 +68,14 @@ def reading_options(command: Command) -> Command:
             multiple=True,
             help="A column to carry.",
         ),
+        click.option(
+            "--terms-column", metavar="NAME", multiple=True, help="A column of coded events."
+        ),
+        click.option(
+            "--date-order",
+            type=click.Choice(get_args(DateOrder)),
+            help="How to read a table's dates such as 03/04/2021.",
+        ),
     ]
     for option in reversed(options):
         command = option(command)
@@ -78,7 +87,7 @@ def refuse_overwriting(inputs: Sequence[str], output: str) -> None:
     written = _identity(output, sys.stdout)
     for file in (file for path in inputs for file in files_of(Path(path).expanduser()) if written):
         if _identity(str(file), sys.stdin) == written:
-            raise InputError(f"the output is also an input ({file}); write to another file")
+            raise InputError(f"the output is also an input ({shown(file)}); write to another file")
 
 
 class RunReport:

@@ -2,24 +2,25 @@
 
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats.corpora import brat, knowtator
+from aetagger.formats.corpora import brat, doccano, knowtator
 from aetagger.formats.detection import READERS, SUFFIXES, format_of
+from aetagger.formats.io.archives import DAMAGE, open_archive
 from aetagger.formats.io.source import (
-    DAMAGE,
     STDIN,
     Location,
     Options,
     folder_of,
-    open_archive,
     open_source,
     plain_name,
+    shown,
 )
-from aetagger.formats.reports import vaers
+from aetagger.formats.reports.table_reports import FILE_SETS
 
 _Named = Sequence[tuple[Location, str]]
 _Path = TypeVar("_Path", bound=Location)
@@ -31,7 +32,7 @@ def read_paths(paths: Sequence[Path], options: Options) -> Iterator[Document]:
         raise InputError(f"unknown format {options.format!r}; choose from {', '.join(READERS)}")
     for path in paths:
         if path != STDIN and not path.exists():
-            raise InputError(f"{path}: no such file or folder")
+            raise InputError(f"{shown(path)}: no such file or folder")
     return _read_each([(path, "") for path in paths], options)
 
 
@@ -52,6 +53,15 @@ def _read_each(inputs: _Named, options: Options) -> Iterator[Document]:
     """Read paths, given their default IDs. Among several, a bad one is like a malformed row."""
     kept = set(map(_place, without_companions([path for path, _ in inputs])))
     inputs = [(path, id) for path, id in inputs if _place(path) in kept]
+    members = [(path, id) for path, id in inputs if len(inputs) > 1 and _is_doccano(path, options)]
+    if len(members) > 1:
+        yield from doccano.one_per_example(_read_all(members, options), options.losses)
+        yield from _read_all([pair for pair in inputs if pair not in members], options)
+    else:
+        yield from _read_all(inputs, options, among_others=len(inputs) > 1)
+
+
+def _read_all(inputs: _Named, options: Options, *, among_others: bool = True) -> Iterator[Document]:
     for path, id in inputs:
         try:
             if isinstance(path, Path) and path != STDIN and path.is_dir():
@@ -62,7 +72,7 @@ def _read_each(inputs: _Named, options: Options) -> Iterator[Document]:
             else:
                 yield from _read_file(path, id, options)
         except (InputError, OSError) as error:
-            if len(inputs) == 1:
+            if not among_others:
                 raise
             options.report(InputError(str(error)))
 
@@ -76,31 +86,51 @@ def _read_file(path: Location, id: str, options: Options) -> Iterator[Document]:
             # Found in a corpus's folder, its rows would be learned as holding no entity.
             options.losses["tables, which hold no labels"] += 1
         else:
+            if READERS[format] not in (READERS["brat"], READERS["xml"]):  # the name is the ID
+                source.id = _distinct(source.id, path, options)
             yield from READERS[format](source)
+
+
+def _distinct(id: str, path: Location, options: Options) -> str:
+    """Of two files with one name, the second makes its IDs from its folder's name too."""
+    if options.default_ids[id]:
+        id = f"{folder_of(path).name}/{id}".lstrip("/")
+    options.default_ids[id] += 1
+    return id if options.default_ids[id] == 1 else f"{id}~{options.default_ids[id]}"
+
+
+def _is_doccano(path: Location, options: Options) -> bool:
+    if plain_name(path).suffix.lower() == ".jsonl" and path.is_file():
+        with suppress(InputError, OSError), open_source(path, options) as source:
+            return doccano.is_export(source.head)
+    return False  # any fault is reported when the file is read
 
 
 def _read_archive(path: Path, options: Options) -> Iterator[Document]:
     with path.open("rb") as file:
         try:
-            archive = open_archive(file, path)
+            archive = open_archive(file, shown(path))
             names = sorted(name for name in archive.namelist() if not name.endswith("/"))
-            shown = [name for name in names if not any(map(_is_hidden, name.split("/")))]
-            members = [(zipfile.Path(archive, name), name) for name in shown]
+            visible = [name for name in names if not any(map(_is_hidden, name.split("/")))]
+            members = [(zipfile.Path(archive, name), name) for name in visible]
             yield from _read_collection(path, members, options)
         except (*DAMAGE, OSError):
-            raise InputError(f"{path}: the archive is cut or damaged") from None
+            raise InputError(f"{shown(path)}: the archive is cut or damaged") from None
 
 
 def _read_collection(path: Path, files: _Named, options: Options) -> Iterator[Document]:
     """Read the files of a folder or an archive, given their names within it."""
     ids = []
     for file, name in files:
-        if _is_known(file, options.format):
+        if "/" in name and knowtator.is_side_file(file):
+            options.losses[f"files in a labelling project's {folder_of(file).name} folder"] += 1
+        elif _is_known(file, options.format):
             ids.append((file, str(PurePosixPath(name).parent / plain_name(file).stem)))
         elif (suffix := plain_name(file).suffix) != ".conf":  # brat's settings
-            options.losses[f"files of an unknown type ({suffix or 'no suffix'})"] += 1
+            options.losses[f"files of an unknown type ({shown(suffix) or 'no suffix'})"] += 1
     if not ids:
-        raise InputError(f"{path} holds no file of a known type ({', '.join(sorted(SUFFIXES))})")
+        known = ", ".join(sorted(SUFFIXES))
+        raise InputError(f"{shown(path)} holds no file of a known type ({known})")
     return _read_each(ids, options)
 
 
@@ -134,7 +164,8 @@ def _companions(file: Location) -> list[Location]:
         name.endswith(".xml") and folder_of(file).name == "Annotations"
     ):
         return list(filter(None, [knowtator.text_file(file)]))
-    return list(vaers.companions(file).values())
+    found = (files.candidates(file).values() for files in FILE_SETS)
+    return [companion for kinds in found for paths in kinds for companion in paths]
 
 
 def _place(path: Location) -> str:

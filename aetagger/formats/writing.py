@@ -16,7 +16,7 @@ from aetagger.files import PathLike, as_path, check_writable, format_by_suffix, 
 from aetagger.formats.corpora import brat, clamp, conll, doccano, knowtator, label_studio, pubtator
 from aetagger.formats.io.source import SkippedCounts, plain_name
 from aetagger.formats.reports import jsonl
-from aetagger.formats.tables import entity_rows, parquet, xlsx
+from aetagger.formats.tables import entity_rows, parquet, xlsx_writing
 
 # What a document may hold besides text and spans, and how to count it.
 _EXTRAS: dict[str, Callable[[Document], int]] = {
@@ -57,7 +57,7 @@ WRITERS = {
     "json": _Writer(jsonl.write_array, (".json",)),
     "csv": _Writer(entity_rows.write_csv, (".csv",)),
     "tsv": _Writer(partial(entity_rows.write_csv, separator="\t"), (".tsv", ".tab")),
-    "xlsx": _Writer(xlsx.write, (".xlsx",)),
+    "xlsx": _Writer(xlsx_writing.write, (".xlsx",)),
     "parquet": _Writer(parquet.write, (".parquet",)),
     "html": _Writer(_write_review, (".html", ".htm")),
     "brat": _Writer(brat.write, holds=("assertions", "concepts", "relations")),

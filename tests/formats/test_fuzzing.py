@@ -29,6 +29,11 @@ SAMPLES = {
     "openfda.json": json.dumps(
         {"meta": {}, "results": [{"safetyreportid": "1", "patient": {"drug": [{}]}}]}, indent=1
     ),
+    "foitext.txt": "MDR_REPORT_KEY|MDR_TEXT_KEY|FOI_TEXT\n1|2|a\nb\n3|4|c|d\n1|5|e\n",
+    "device.json": '{"mdr_report_key": "1", "mdr_text": [{"text": "a"}], "device": [{}], '
+    '"patient": [{"patient_age": "3 YR", "sequence_number_outcome": ["Death"]}]}',
+    "wonder.txt": '"Notes"\t"VAERS ID"\t"VAERS ID Code"\tAdverse Event Description\n'
+    '\t"1-1"\t"1-1"\t"a "b" c"\n"---"\n"Dataset"\n',
     "r2.xml": '<?xml version="1.0" encoding="utf-8"?><ichicsr><safetyreport><drug>'
     "<drugstartdate>20240101</drugstartdate></drug></safetyreport></ichicsr>",
 }
@@ -54,13 +59,13 @@ def damaged(content, rng):
     return b"".join(parts)
 
 
-def fuzz(target, path):
+def fuzz(target, path, **options):
     rng, sound = random.Random(0), target.read_bytes()
-    assert list(read_reports(path))
+    assert list(read_reports(path, **options))
     for _ in range(ROUNDS):
         target.write_bytes(damaged(sound, rng))
         with suppress(InputError):
-            for document in read_reports(path, on_error=lambda error: None):
+            for document in read_reports(path, on_error=lambda error: None, **options):
                 document.check()
 
 
@@ -76,7 +81,8 @@ def test_written_files(format, tmp_path):
     path = tmp_path / WRITTEN[format]
     write_documents([DOCUMENT], path, format=format)
     annotations = [file for file in path.glob("a.*") if file.suffix != ".txt"]
-    fuzz(annotations[0] if annotations else path, path)
+    column = "text" if format in ("xlsx", "parquet") else None
+    fuzz(annotations[0] if annotations else path, path, text_column=column)
 
 
 def test_archives(tmp_path, write):

@@ -92,7 +92,7 @@ def test_limit_on_narrative_length(write, read):
 
 
 def test_limit_on_a_line(write, read, monkeypatch):
-    monkeypatch.setattr(source, "MAX_UNBROKEN_BYTES", 100)
+    monkeypatch.setattr(source, "MAX_UNBROKEN_LENGTH", 100)
     with pytest.raises(InputError, match="limit for one line"):
         read(write("a.jsonl", "x" * 100_000))
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from aetagger.document import Concept, Document, Entity, Fact, Relation, Term, Time
 from aetagger.errors import InputError
 from aetagger.formats.reading import read_corpus
-from aetagger.formats.tables import xlsx
+from aetagger.formats.tables import xlsx_writing
 from aetagger.formats.writing import WRITERS, write_documents
 
 ASPIRIN = Concept("D001241", "Aspirin", "MeSH", "2024")
@@ -138,7 +138,7 @@ def table_rows(path):
 
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.parquet"])
 def test_one_row_per_entity(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(xlsx, "MAX_SHEET_ROWS", 3)
+    monkeypatch.setattr(xlsx_writing, "MAX_SHEET_ROWS", 3)
     write_documents([FULL, EMPTY], tmp_path / name)
     pain, aspirin, dose, empty = table_rows(tmp_path / name)
     assert (pain["id"], pain["assertion"], str(pain["onset_days"])) == ("0000001", "negated", "-2")

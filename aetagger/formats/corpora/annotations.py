@@ -24,10 +24,13 @@ class Annotations:
         self, label: str, fragments: Iterable[tuple[int, int]], *, name: Hashable = None
     ) -> list[Entity]:
         """Add a mention, which links refer to by `name`, and return an entity per fragment."""
-        found = [
-            self._entities.setdefault((start, end, label), Entity(start, end, label))
-            for start, end in fragments
-        ]
+        found = []
+        for start, end in fragments:
+            if start == end:
+                self._losses["empty spans"] += 1
+            else:
+                entity = Entity(start, end, label)
+                found.append(self._entities.setdefault((start, end, label), entity))
         if len(found) > 1:
             self._losses["discontinuous mentions, split into their fragments"] += 1
         if name is not None:

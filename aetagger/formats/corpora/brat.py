@@ -19,6 +19,7 @@ from aetagger.formats.io.source import (
     folder_of,
     plain_name,
     read_text,
+    shown,
 )
 
 _ASSERTIONS = "|".join(get_args(Assertion))
@@ -27,7 +28,8 @@ _EVENT = re.compile(r"(E\S*)\t[^\s:]+:(\S+).*")
 _RELATION = re.compile(r"R\S*\t(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)\s*")
 _ASSERTION = re.compile(rf"[AM]\S*\tAssertion (\S+) ({_ASSERTIONS})\s*")
 _CONCEPT = re.compile(r"N\S*\t\S+ (\S+) ([^\s:]*):(\S+)\t?(.*)")
-_OTHER = re.compile(r"[AEM*#]\S*\t.*")
+_OTHER = re.compile(r"[AEMN*#]\S*\t.*")
+_NO_VOCABULARY = "Unknown"
 _LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
@@ -40,7 +42,9 @@ def read(source: Source) -> Iterator[Document]:
     """Yield the one document of an .ann file."""
     path = text_file(source.path)
     if not path.is_file():
-        raise source.error(f"its text, {path.name}, is missing")
+        raise source.error(f"its text, {shown(path.name)}, is missing")
+    if not source.options.format:
+        source.say("read as brat")
     found = Annotations(read_text(path), source.options.losses)
     lines = [line.rstrip("\r\n") for line in source.lines()]
     spans = [(match, _fragments(match[3])) for match in map(_SPAN.fullmatch, lines) if match]
@@ -54,12 +58,13 @@ def read(source: Source) -> Iterator[Document]:
     for number, line in enumerate(lines, 1):
         if match := _RELATION.fullmatch(line):
             found.link(match[1], *(triggers.get(name, name) for name in match.group(2, 3)))
-        elif match := _ASSERTION.fullmatch(line):
+        elif (match := _ASSERTION.fullmatch(line)) and found.named(match[1]):
             for entity in found.named(match[1]):
                 entity.assertion = cast(Assertion, match[2])
-        elif match := _CONCEPT.fullmatch(line):
+        elif (match := _CONCEPT.fullmatch(line)) and found.named(match[1]):
             for entity in found.named(match[1]):
-                entity.concept = Concept(match[3], match[4], match[2], "")
+                vocabulary = "" if match[2] == _NO_VOCABULARY else match[2]
+                entity.concept = Concept(match[3], match[4], vocabulary, "")
         elif _OTHER.fullmatch(line):
             source.options.losses["brat events, attributes and notes"] += 1
         elif line.strip() and not _SPAN.fullmatch(line):
@@ -103,11 +108,19 @@ def _lines(document: Document, text: str, labels: set[str], losses: SkippedCount
         if entity.assertion:
             yield f"A{number}\tAssertion T{number} {entity.assertion}"
         if concept := entity.concept:
-            reference = "_".join(f"{concept.vocabulary}:{concept.id}".split())
-            yield f"N{number}\tReference T{number} {reference}\t{' '.join(concept.name.split())}"
+            name = " ".join((concept.name or entity.text).split())
+            yield f"N{number}\tReference T{number} {_reference(concept)}\t{name}"
     for number, link in enumerate(document.relations, 1):
         if {link.head, link.tail} <= written:
             yield f"R{number}\t{link.type} Arg1:T{link.head + 1} Arg2:T{link.tail + 1}"
+
+
+def _reference(concept: Concept) -> str:
+    """brat needs both parts of VOCABULARY:ID. An ID such as OMIM:123456 has them already."""
+    vocabulary = concept.vocabulary.replace(":", "_").strip()
+    if not vocabulary and re.fullmatch(r"[^\s:]+:\S+", concept.id):
+        return concept.id
+    return "_".join(f"{vocabulary or _NO_VOCABULARY}:{concept.id.strip() or '-'}".split())
 
 
 def _fragments(written: str) -> offsets.Fragments:

@@ -1,5 +1,6 @@
 """CLAMP's UIMA XMI, which holds the text and counts offsets as Java does."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote
@@ -19,6 +20,10 @@ _NAMESPACES = {
     "xmlns:typesystem": "http:///edu/uth/clamp/nlp/typesystem.ecore",
 }
 _ID = "{http://www.omg.org/XMI}id"
+# CLAMP's own types, and those that only divide the text.
+_KNOWN = re.compile(
+    "^Clamp|^Document|Sentence|Token|Chunk|Segment|Section|Paragraph|DependencyNode"
+)
 _ASSERTIONS: dict[str | None, Assertion] = {"present": "present", "absent": "negated"}
 _CLAMP_ASSERTIONS = {ours: theirs for theirs, ours in _ASSERTIONS.items()}
 
@@ -28,6 +33,14 @@ def parse(root: Element, source: Source) -> Document:
     sofa = root.find("Sofa[@sofaString]")
     if sofa is None:
         raise InputError("the XMI holds no text")
+    foreign = [child for child in root if "end" in child.attrib and not _KNOWN.search(child.tag)]
+    if foreign and root.find("ClampNameEntityUIMA") is None:
+        raise InputError(
+            "this XMI holds another tool's annotations, such as WebAnno's or INCEpTION's, and only "
+            "CLAMP's are read; export the project as CoNLL 2002"
+        )
+    if foreign:
+        source.options.losses["annotations of types that are not CLAMP's"] += len(foreign)
     found = Annotations(sofa.attrib["sofaString"], source.options.losses)
     convert = offsets.from_utf16(found.text)
     for mention in root.iterfind("ClampNameEntityUIMA"):
@@ -35,8 +48,8 @@ def parse(root: Element, source: Source) -> Document:
             source.options.losses["annotations without a span or a class"] += 1
             continue
         span = offsets.written(mention.get("begin", "0"), mention.get("end"))
-        [entity] = found.add(label, offsets.converted([span], convert), name=mention.get(_ID))
-        entity.assertion = _ASSERTIONS.get(mention.get("assertion"))
+        for entity in found.add(label, offsets.converted([span], convert), name=mention.get(_ID)):
+            entity.assertion = _ASSERTIONS.get(mention.get("assertion"))
         if mention.get("cui"):
             source.options.losses["concepts"] += 1
     for link in root.iterfind("ClampRelationUIMA"):

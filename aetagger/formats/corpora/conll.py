@@ -10,7 +10,11 @@ from aetagger.document import Document, Entity
 from aetagger.formats.io.characters import encodable, one_word
 from aetagger.formats.io.source import SkippedCounts, Source
 
-_TAG = re.compile(r"O|[BIESLU]-.+")
+_TAG = re.compile(r"O|[BIESLU](-.+)?")
+# The label of tags that have none: B, I and O.
+_ONLY_LABEL = "Entity"
+# Label Studio writes one -DOCSTART- line, and then each task as a sentence with these columns.
+_LABEL_STUDIO = ["-X-", "_"]
 _NEW_DOCUMENT = "-DOCSTART-"
 _Sentence = list[list[str]]
 
@@ -20,6 +24,8 @@ def read(source: Source) -> Iterator[Document]:
 
     Tokens are joined by single spaces, and a report's sentences by line breaks.
     """
+    if not source.options.format:
+        source.say("read as CoNLL")
     for count, (line, id, sentences) in enumerate(_reports(source), 1):
         document = _document(sentences)
         document.id = id or f"{source.id}:{count}"
@@ -39,10 +45,17 @@ def write(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) 
 
 def recognises(head: str) -> bool:
     """Say whether a text starts like this format."""
-    lines = map(str.split, head.splitlines()[:50])
+    lines = map(_fields, head.splitlines()[:50])
     rows = [fields for fields in lines if fields and not _is_comment(fields)]
-    tokens = [fields for fields in rows if _is_token(fields)]
-    return len(tokens) > max(1, 0.8 * len(rows)) and any(fields[-1] == "O" for fields in tokens)
+    tags = [fields[-1] for fields in rows if _is_token(fields)]
+    # "Hepatitis B" and "blood group O" also end in a letter.
+    is_sure = any("-" in tag for tag in tags) or len({len(fields) for fields in rows}) == 1
+    opens = any(tag[0] in "BISU" for tag in tags)
+    return (
+        len(tags) > max(1, 0.8 * len(rows))
+        and is_sure
+        and ("O" in tags or (opens and "\t" in head))
+    )
 
 
 def _tagged_sentences(document: Document, losses: SkippedCounts) -> list[_Sentence]:
@@ -68,6 +81,14 @@ def _tagged_sentences(document: Document, losses: SkippedCounts) -> list[_Senten
     return [rows[first:stop] for first, stop in pairwise(sorted(bounds))]
 
 
+def _fields(line: str) -> list[str]:
+    """Between tabs, a token may hold a space."""
+    fields = line.split()
+    if len(fields) > 2 and "\t" in line.strip():
+        return [field.strip() for field in line.split("\t") if field.strip()]
+    return fields
+
+
 def _is_token(fields: list[str]) -> bool:
     return len(fields) > 1 and bool(_TAG.fullmatch(fields[-1]))
 
@@ -78,7 +99,7 @@ def _is_comment(fields: list[str]) -> bool:
 
 def _reports(source: Source) -> Iterator[tuple[int, str, list[_Sentence]]]:
     """Yield the first line, the ID if it is given, and the sentences."""
-    rows = ((number, line.split()) for number, line in enumerate(source.lines(), 1))
+    rows = ((number, _fields(line)) for number, line in enumerate(source.lines(), 1))
     report: tuple[int, str, list[_Sentence]] | None = None
     for kind, group in groupby(rows, lambda row: row[1] and row[1][0] == _NEW_DOCUMENT):
         block = [(number, fields) for number, fields in group if fields and not _is_comment(fields)]
@@ -90,6 +111,11 @@ def _reports(source: Source) -> Iterator[tuple[int, str, list[_Sentence]]]:
                 report = number, unquote(fields[1]) if named else "", []
         elif faulty := [number for number, fields in block if not _is_token(fields)]:
             source.reject("expected a token and a tag such as O or B-AE", faulty[0])
+        elif block and block[0][1][1:-1] == _LABEL_STUDIO:
+            if report and report[2]:
+                yield report
+            report = None
+            yield block[0][0], "", [[fields for _, fields in block]]
         elif block and report:
             report[2].append([fields for _, fields in block])
         elif block:
@@ -104,7 +130,7 @@ def _document(sentences: list[_Sentence]) -> Document:
     for sentence in sentences:
         open_label = ""
         for token, *_, tag in sentence:
-            prefix, label = tag[0], tag[2:]
+            prefix, label = tag[0], tag[2:] or ("" if tag == "O" else _ONLY_LABEL)
             if prefix in "IEL" and label == open_label:
                 entities[-1].end = start + len(token)
             elif label:

@@ -1,6 +1,7 @@
 """doccano's JSON Lines exports, with or without relations. It counts offsets as JavaScript does."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 import msgspec
@@ -13,6 +14,10 @@ from aetagger.formats.io.source import Options, SkippedCounts
 from aetagger.formats.tables.columns import Columns
 
 _SPAN_KEYS = ("entities", "label", "labels")
+_EXPORT_START = re.compile(r'\{"id": ?\d+,')
+_EXPORT_KEY = re.compile(
+    r'"(labels?|Comments)": ?\[|"entities": ?\[(\{[^}]*"start_offset"|\], ?"relations")'
+)
 
 
 class _Span(Struct):
@@ -40,10 +45,28 @@ def recognises(record: dict[str, Any]) -> bool:
     )
 
 
+def is_export(head: str) -> bool:
+    """Say whether a file starts like one that doccano exports for a member of a project."""
+    line = head.partition("\n")[0]
+    return bool(_EXPORT_START.match(line) and _EXPORT_KEY.search(line))
+
+
+def one_per_example(documents: Iterable[Document], losses: SkippedCounts) -> Iterator[Document]:
+    """Each member's file holds every example, labelled or not. Keep the first that has labels."""
+    kept: dict[tuple[str, str], Document] = {}
+    for document in documents:
+        first = kept.setdefault((document.id, document.text), document)
+        if not first.entities:
+            kept[document.id, document.text] = document
+        elif document.entities and document != first:
+            losses["other annotations of the same task"] += 1
+    return iter(kept.values())
+
+
 def parse(record: dict[str, Any], options: Options) -> Document:
     """Return the example. Some versions call the text `data`."""
     header = ["text" if key == "data" and "text" not in record else key for key in record]
-    row = Columns(header, options).document(list(record.values()), "")
+    row = Columns(header, options).document_of_values(list(record.values()))
     found = Annotations(row.text, options.losses)
     convert = offsets.from_utf16(row.text)
     for item in msgspec.convert(_spans(record), list[_Span | tuple[int, int, str]]):

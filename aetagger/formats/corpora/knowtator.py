@@ -16,6 +16,11 @@ from aetagger.formats.io.source import Location, SkippedCounts, Source, folder_o
 
 # Where Knowtator 2 and eHOST keep the texts, beside the folder of annotations.
 _TEXT_FOLDERS = ("Articles", "corpus")
+# Their settings and working copies, each with the name of that tool's folder of annotations.
+_SIDE_FOLDERS = {
+    **dict.fromkeys(("config", "adjudication"), "saved"),
+    **dict.fromkeys(("Profiles", "Ontologies"), "Annotations"),
+}
 
 
 def text_file(path: Location, name: str = "") -> Location | None:
@@ -25,6 +30,13 @@ def text_file(path: Location, name: str = "") -> Location | None:
     folders = [own, *(folder_of(own) / folder for folder in _TEXT_FOLDERS)]
     files = (folder / file for folder in folders for file in (f"{name}.txt", name))
     return next((file for file in files if file.is_file()), None)
+
+
+def is_side_file(path: Location) -> bool:
+    """Say whether a file is in a folder that a project keeps beside its annotations."""
+    folder = folder_of(path)
+    annotations = _SIDE_FOLDERS.get(folder.name)
+    return annotations is not None and (folder_of(folder) / annotations).is_dir()
 
 
 def parse(root: Element, source: Source) -> Document:

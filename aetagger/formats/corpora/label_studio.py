@@ -38,6 +38,7 @@ class _Annotation(Struct):
 class _Task(Struct):
     data: dict[str, Any]
     annotations: list[_Annotation] = []
+    completions: list[_Annotation] = []  # their name before version 1.0
 
 
 def recognises(record: dict[str, Any]) -> bool:
@@ -54,8 +55,8 @@ def parse(record: dict[str, Any], options: Options) -> Document | None:
         record = {"data": record, "annotations": [{"result": results}] if done else []}
     task = msgspec.convert(record, _Task)
     cells = list(task.data.values())
-    row = Columns(list(task.data), options).document(cells, cell_text(record.get("id")))
-    finished = [annotation for annotation in task.annotations if not annotation.was_cancelled]
+    row = Columns(list(task.data), options).document_of_values(cells)
+    finished = [one for one in task.annotations or task.completions if not one.was_cancelled]
     if not finished and options.labelled:
         options.losses["texts that nobody annotated"] += 1
         return None
@@ -77,7 +78,7 @@ def parse(record: dict[str, Any], options: Options) -> Document | None:
     for result, fragments, _ in mentions:
         for label in result.value.labels:
             found.add(label, offsets.converted(fragments, convert), name=result.id)
-    document = found.document(row.id)
+    document = found.document(row.id or cell_text(record.get("id")))
     document.meta = row.meta
     document.annotated_labels = None if finished else []
     return document

@@ -19,6 +19,8 @@ _RELATION = re.compile(r"[^\t]*\t[^\d\t][^\t]*\t[^\t]+\t.+")
 
 def read(source: Source) -> Iterator[Document]:
     """Yield each article. Its text is the title, a space and the abstract."""
+    if not source.options.format:
+        source.say("read as PubTator")
     rows = ((number, line.rstrip("\r\n")) for number, line in enumerate(source.lines(), 1))
     for id, block in groupby(rows, lambda row: re.split(r"[|\t]", row[1], maxsplit=1)[0].strip()):
         if lines := [row for row in block if row[1].strip()]:
@@ -67,8 +69,8 @@ def _article(id: str, lines: list[str], losses: SkippedCounts) -> Document:
     found = Annotations(" ".join(passages if passages[-1] else passages[:-1]), losses)
     convert = offsets.fitting(found.text, [mention[:2] for mention in mentions])
     for fragments, _, label, concept in mentions:
-        [entity] = found.add(label, offsets.converted(fragments, convert))
-        entity.concept = _concept(concept)
+        for entity in found.add(label, offsets.converted(fragments, convert)):
+            entity.concept = _concept(concept)
     return found.document(id)
 
 

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import msgspec
 import numpy as np
 
-from aetagger.formats.io.source import BLOCK, MAX_UNBROKEN_BYTES, Source, lines_of
+from aetagger.formats.io.source import BLOCK, MAX_UNBROKEN_LENGTH, Source, lines_of
 
 _WRAPPER_KEYS = ("results", "data", "records", "reports", "documents")
 _WRAPPER_EXTRAS = {"meta", "schema", "count", "total"}
@@ -31,6 +31,11 @@ def read_records(source: Source, *, one_per_line: bool) -> Iterator[tuple[int, A
     else:
         values = _in_sequence(source, first, blocks)
     return ((line, record) for line, value in values for record in _unwrapped(value))
+
+
+def without_values(error: Exception) -> str:
+    """Return the message of an error in a record, less any value that msgspec quotes."""
+    return re.sub(r"(?<=Invalid enum value) .*(?= - at)", "", str(error), flags=re.DOTALL)
 
 
 def encode(value: object) -> bytes:
@@ -96,7 +101,7 @@ def _in_sequence(source: Source, text: str, blocks: Iterator[str]) -> Iterator[t
             more = "".join(islice(blocks, 1 + len(rest) // BLOCK)) if unfinished else ""
             if not (rest or more or array):
                 return
-            if not more or len(rest) > MAX_UNBROKEN_BYTES:
+            if not more or len(rest) > MAX_UNBROKEN_LENGTH:
                 raise source.error(_cause(error), line) from None
             text, position = rest + more, 0
         else:

@@ -1,6 +1,7 @@
 """Tells a report without a narrative from one whose narrative mentions nothing."""
 
 import re
+from collections.abc import Iterable
 
 from aetagger.document import Document
 from aetagger.formats.io.dates import iso_date
@@ -16,3 +17,8 @@ def mark_missing_narrative(document: Document) -> Document:
         if day := iso_date(placeholder[1] or ""):
             document.meta.setdefault("onset_date", day)
     return document
+
+
+def joined_narrative(texts: Iterable[str]) -> str:
+    """Return a report's distinct texts in order, with an empty line between them."""
+    return "\n\n".join(dict.fromkeys(text for text in texts if text.strip()))

@@ -44,7 +44,11 @@ def fitting(
     Tools differ over emoji, CRLF and the byte-order mark, and few say which way they count.
     """
     # They also differ over what stands between the parts of a discontinuous mention's quote.
-    quoted = [(*parts[0], quote.split()) for parts, quote in mentions if quote and len(parts) == 1]
+    quoted = [
+        (*parts[0], _words(quote))
+        for parts, quote in mentions
+        if quote and len(parts) == 1 and parts[0][0] != parts[0][1]
+    ]
     breaks = [match.start() - count for count, match in enumerate(re.finditer("\r\n", text))]
     conversions: list[Conversion] = [
         *((from_utf16(text), int) if java else (int, from_utf16(text))),
@@ -54,9 +58,14 @@ def fitting(
     misfits = []
     for convert in conversions:
         for start, end, words in quoted:
-            if text[convert(start) : convert(end)].split() != words:
+            if _words(text[convert(start) : convert(end)]) != words:
                 misfits.append(f"{start}-{end}")
                 break
         else:
             return convert
     raise InputError(f"the span {misfits[0]} does not hold its quoted words; was the text edited?")
+
+
+def _words(quote: str) -> list[str]:
+    """Label Studio spells a line break with a backslash."""
+    return (re.sub(r"\\[nrt]", " ", quote) if "\\" in quote else quote).split()

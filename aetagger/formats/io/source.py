@@ -1,11 +1,9 @@
 """One open input, as every reader sees it: its bytes, its lines and where its faults go."""
 
-import codecs
-import gzip
 import io
+import logging
 import sys
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -13,29 +11,23 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import IO, Any, cast
+from typing import Any, cast
+
+from msgspec.structs import replace
 
 from aetagger.document import Document
 from aetagger.errors import InputError
+from aetagger.formats.io.archives import DAMAGE, Gunzipped
+from aetagger.formats.io.dates import DateOrder
+from aetagger.formats.io.decoding import text_reader
 
-MAX_UNBROKEN_BYTES = 256_000_000  # one line, or one file that cannot be streamed
-MAX_EXPANSION = 500  # real archives expand about six times
-_EXPANSION_ALLOWANCE = 10_000_000
+MAX_UNBROKEN_LENGTH = 256_000_000  # characters in one line, or in a file that is not streamed
 BLOCK = 1 << 16
 
 STDIN = Path("-")
 Location = Path | zipfile.Path
 # What a format could not hold, by description.
 SkippedCounts = Counter[str]
-# What the standard library raises for cut or damaged archives and text.
-DAMAGE = (
-    EOFError,
-    NotImplementedError,
-    UnicodeError,
-    gzip.BadGzipFile,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,9 +38,14 @@ class Options:
     text_column: str | None = None
     id_column: str | None = None
     keep_columns: Sequence[str] = ()
+    terms_columns: Sequence[str] = ()
+    date_order: DateOrder | None = None
     labelled: bool = False  # a folder's texts without annotations are then not reports
     on_error: Callable[[InputError], None] | None = None
     losses: SkippedCounts = field(default_factory=Counter)
+    # What one run has said and used so far.
+    choices_said: set[str] = field(default_factory=set)
+    default_ids: Counter[str] = field(default_factory=Counter)
 
     def report(self, error: InputError) -> None:
         """Hand the error to the caller's handler, or raise it if there is none."""
@@ -68,31 +65,42 @@ class Source:
 
     @property
     def name(self) -> str:
-        return "standard input" if self.path == STDIN else str(self.path)
+        return "standard input" if self.path == STDIN else shown(self.path)
 
     @cached_property
     def head(self) -> str:
         """The start of the text, without consuming it."""
-        return decode(self.stream.peek())
+        start = self.stream.peek()
+        return text_reader(io.BytesIO(start), start).read()
+
+    def require_text(self) -> None:
+        """Refuse a file that holds no plain text."""
+        head = self.head
+        if head.count("\0") > 1 + len(head) // 1000 or head.startswith(("%PDF", "{\\rtf")):
+            raise self.error(
+                "not a text file that aetagger reads; save it as .xlsx, or as text or CSV in UTF-8"
+            )
 
     def text(self) -> str:
         """Return the whole text, with its line ends as they are."""
-        return decode(self._bounded(self.stream.read))
+        with text_reader(self.stream, self.stream.peek()) as reader:
+            return self._bounded(reader.read)
 
     def blocks(self) -> Iterator[str]:
         """Stream the text in pieces of whole lines."""
-        # Only the first block has UTF-16's mark, and its lines do not end at a byte.
-        if self.stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            with io.TextIOWrapper(self.stream, "utf-16", newline="") as wide:
-                while text := wide.read(BLOCK):
-                    yield text + self._bounded(wide.readline)
-            return
-        while block := self.stream.read(BLOCK):
-            yield decode(block + self._bounded(self.stream.readline))
+        with text_reader(self.stream, self.stream.peek()) as reader:
+            while block := reader.read(BLOCK):
+                yield block + self._bounded(reader.readline)
 
     def lines(self) -> Iterator[str]:
         """Stream the lines, with their ends."""
         return lines_of(self.blocks())
+
+    def say(self, choice: str) -> None:
+        """Log how this input is read. Of many files that are read alike, the first is named."""
+        if choice not in self.options.choices_said:
+            self.options.choices_said.add(choice)
+            logging.getLogger(__name__).info("%s: %s", self.name, choice)
 
     def error(self, cause: object, place: int | str | None = None) -> InputError:
         """Return an error that names this input and a place in it; a number is a line."""
@@ -107,23 +115,26 @@ class Source:
         """Say whether the document is sound, and report it if not."""
         try:
             document.check()
-        except InputError as error:
-            self.reject(error, place)
+        except InputError:
+            try:
+                replace(document, id="").check()  # the ID may be a patient's number
+            except InputError as error:
+                self.reject(error, place)
             return False
         return True
 
-    def _bounded(self, read: Callable[[int], Any]) -> Any:
-        content = read(MAX_UNBROKEN_BYTES + 1)
-        if len(content) > MAX_UNBROKEN_BYTES:
-            raise self.error(f"the limit for one line or record is {MAX_UNBROKEN_BYTES:,} bytes")
+    def _bounded(self, read: Callable[[int], str]) -> str:
+        content = read(MAX_UNBROKEN_LENGTH + 1)
+        if len(content) > MAX_UNBROKEN_LENGTH:
+            limit = f"{MAX_UNBROKEN_LENGTH:,} characters"
+            raise self.error(f"the limit for one line or record is {limit}")
         return content
 
 
-def decode(content: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252."""
-    from ftfy import guess_bytes
-
-    return guess_bytes(content)[0].removeprefix("\ufeff")
+def shown(name: object) -> str:
+    """Return a file's name for a message, with anything that a terminal acts on spelled out."""
+    text = str(name)
+    return text if text.isprintable() else repr(text)[1:-1]
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
@@ -149,49 +160,13 @@ def plain_name(path: Location) -> PurePath:
     return PurePath(path.name[:-3] if path.name.lower().endswith(".gz") else path.name)
 
 
-def _check_expansion(name: object, packed: int, unpacked: int) -> None:
-    """Refuse an archive that is made to exhaust memory or time."""
-    if unpacked > max(_EXPANSION_ALLOWANCE, MAX_EXPANSION * packed):
-        raise InputError(f"{name}: the limit for an archive's expansion is {MAX_EXPANSION} times")
-
-
-def open_archive(file: IO[bytes], name: object) -> zipfile.ZipFile:
-    """Open a zip file, unless it expands too far or cannot be unpacked."""
-    archive = zipfile.ZipFile(file)
-    members = archive.infolist()
-    packed = sum(member.compress_size for member in members)
-    _check_expansion(name, packed, sum(member.file_size for member in members))
-    if any(member.flag_bits & 1 for member in members):
-        raise InputError(f"{name}: the archive is encrypted; unpack it first")
-    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        raise InputError(f"{name}: the archive uses an unusual compression; unpack it first")
-    return archive
-
-
-class _Gunzipped(io.RawIOBase):
-    """A gzip stream that watches its expansion, which the format does not declare."""
-
-    def __init__(self, packed: Any, name: object) -> None:
-        self._packed, self._name = packed, name
-        self._file = gzip.GzipFile(fileobj=packed)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        count = self._file.readinto(memoryview(buffer)[:BLOCK])
-        if self._packed.seekable():
-            _check_expansion(self._name, self._packed.tell(), self._file.tell())
-        return count
-
-
 @contextmanager
 def open_source(path: Location, options: Options, *, id: str = "") -> Iterator[Source]:
     """Open a file, an archive's member or standard input, gzipped or not."""
     with ExitStack() as stack:
         raw: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
         if path.name.lower().endswith(".gz"):
-            raw = _Gunzipped(raw, path)
+            raw = Gunzipped(raw, shown(path))
         name = id or ("stdin" if path == STDIN else plain_name(path).stem)
         source = Source(path, io.BufferedReader(raw, BLOCK), options, name)
         try:

@@ -1,23 +1,22 @@
-"""Our own JSON records, plain JSON tables, and the way in for other tools' JSON."""
+"""Our own JSON records, and plain JSON tables."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO, Literal
 
 import msgspec
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats.corpora import doccano, label_studio
-from aetagger.formats.datasets import phee
 from aetagger.formats.io import json_values
 from aetagger.formats.io.narratives import mark_missing_narrative
-from aetagger.formats.io.source import SkippedCounts, Source
-from aetagger.formats.reports import openfda
+from aetagger.formats.io.source import Options, SkippedCounts
 from aetagger.formats.tables.columns import Columns, cell_text
 from aetagger.labels import Meaning
 
-_OPTIONAL_FIELDS = ("meta", "group", "annotated_labels", "times", "relations", "facts", "terms")
+# Without entities, a record's `facts` and `terms` are another program's.
+_REPORT_FIELDS = ("meta", "group", "annotated_labels", "times", "relations")
+_OPTIONAL_FIELDS = (*_REPORT_FIELDS, "facts", "terms")
+_OTHER_TOOLS_SPANS = frozenset(("annotations", "denotations", "ents", "ner", "ner_tags", "spans"))
 
 
 class _Meta(msgspec.Struct):
@@ -35,20 +34,6 @@ class _Meta(msgspec.Struct):
     no_narrative: bool = False
     label_scheme: dict[str, Meaning] = {}
     columns: dict[str, Any] = {}
-
-
-def read(source: Source, *, one_per_line: bool = True) -> Iterator[Document]:
-    """Yield a document for each record, whichever tool wrote it."""
-    columns_for = lru_cache(maxsize=64)(partial(Columns, options=source.options))
-    records = json_values.read_records(source, one_per_line=one_per_line)
-    for count, (line, record) in enumerate(records, 1):
-        try:
-            document = _parse(record, source, columns_for, f"{source.id}:{count}")
-        except (ValueError, msgspec.ValidationError) as error:
-            source.reject(error, line)
-        else:
-            if document is not None and source.accepts(document, line):
-                yield document
 
 
 def write(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) -> None:
@@ -71,36 +56,50 @@ def to_record(document: Document) -> dict[str, Any]:
     return record
 
 
-def _parse(
-    record: Any, source: Source, columns_for: Callable[[tuple[str, ...]], Columns], default_id: str
-) -> Document | None:
-    if not isinstance(record, dict):
-        raise InputError("expected a JSON object")
-    for tool in (phee, openfda, label_studio, doccano):
-        if tool.recognises(record):
-            document: Document | None = tool.parse(record, source.options)
-            if document is not None:
-                document.id = document.id or default_id
-            return document
-    columns, cells = columns_for(tuple(record)), list(record.values())
+def columns_of(keys: Sequence[str], options: Options) -> Columns:
+    """Return where records with these keys keep their fields."""
+    if "entities" in keys:  # our own `terms` are no column of coded events
+        keys = ["" if key == "terms" else key for key in keys]
+    return Columns(keys, options)
+
+
+def parse(record: dict[str, Any], columns: Columns, losses: SkippedCounts) -> Document:
+    """Return the document in a record. Its ID may be empty."""
+    cells = list(record.values())
     text = cells[columns.text]
     if not isinstance(text, str) and cell_text(text):
         raise InputError("the narrative is not a string")
-    row = columns.document(cells, default_id)
-    fields = {
-        name: record[name]
-        for name in ("entities", *_OPTIONAL_FIELDS)
-        if record.get(name) is not None
-    }
+    row = columns.document_of_values(cells)
+    entities = record.get("entities")
+    if entities is None and not _OTHER_TOOLS_SPANS.isdisjoint(record):
+        entities = _other_tools_spans(record, losses)
+    names = _REPORT_FIELDS if entities is None else _OPTIONAL_FIELDS
+    fields = {name: record[name] for name in names if record.get(name) is not None}
+    if entities is None and not fields:
+        return mark_missing_narrative(row)
     if "group" in fields:
         fields["group"] = cell_text(fields["group"])
-    document = msgspec.convert({**fields, "text": row.text, "id": row.id}, Document, strict=False)
+    fields.update(text=row.text, id=row.id, entities=[] if entities is None else entities)
+    document = msgspec.convert(fields, Document, strict=False)
     if document.meta:
         msgspec.convert(document.meta, _Meta)
     document.meta.update(row.meta)
-    for given, entity in zip(fields.get("entities", ()), document.entities, strict=True):
+    for given, entity in zip(entities or (), document.entities, strict=True):
         if given.get("text") and given["text"] != entity.text and entity.end <= len(row.text):
             raise InputError(
                 f"the span {entity.start}-{entity.end} does not hold its entity's text"
             )
-    return document if "entities" in fields else mark_missing_narrative(document)
+    return mark_missing_narrative(document) if entities is None else document
+
+
+def _other_tools_spans(record: dict[str, Any], losses: SkippedCounts) -> list[Any] | None:
+    """Prodigy's `spans` and spaCy's `ents` have our three keys. Any others are counted."""
+    found = None
+    for key in sorted(_OTHER_TOOLS_SPANS):
+        if isinstance(spans := record.get(key), list) and spans:
+            fit = all(isinstance(s, dict) and s.keys() >= {"start", "end", "label"} for s in spans)
+            if fit and found is None and record.get("answer", "accept") == "accept":
+                found = [{name: span[name] for name in ("start", "end", "label")} for span in spans]
+            else:
+                losses[f"annotations under the key {key!r}"] += len(spans)
+    return found

@@ -9,7 +9,8 @@ from aetagger.formats.io.source import Source
 
 def read(source: Source) -> Iterator[Document]:
     """Yield the whole text as one report."""
-    document = Document(source.text(), id=source.id)
+    source.say("read as one narrative")
+    document = Document(source.text(), id=source.id, meta={"no_id": True})
     if source.accepts(document):
         yield mark_missing_narrative(document)
 

@@ -1,154 +1,85 @@
 """CSV and its relatives, as people and spreadsheets save them."""
 
 import csv
-import re
-from collections import Counter, deque
-from collections.abc import Collection, Iterator
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice, tee
 
-from aetagger.document import Document
-from aetagger.formats.io.source import MAX_UNBROKEN_BYTES, Source, lines_of
-from aetagger.formats.tables import columns
+from aetagger.formats.io.source import Source
+from aetagger.formats.tables.headers import width
+from aetagger.formats.tables.row_shape import RowShape
+from aetagger.formats.tables.separators import Layout
+from aetagger.formats.tables.table import Row, pass_over_titles
 
-_NO_SEPARATOR = "\x1f"  # for a table of one column, whose commas are text
-_SEPARATORS = (_NO_SEPARATOR, ",", "\t", ";", "|")
 _MAX_REREAD_LINES = 1_000_000
+_STRAY_QUOTE = "a quote is unclosed or out of place"
 
 
-@dataclass
-class Layout:
-    """A separator, and the first rows as it cuts them. `index` is that of the header."""
-
-    separator: str
-    rows: list[list[str]]
-    index: int
-
-    @property
-    def header(self) -> list[str]:
-        return self.rows[self.index]
-
-    def rank(self) -> tuple[int, ...]:
-        return *columns.header_rank(self.header), -self.index, len(self.header)
+def skip_header(source: Source, layout: Layout, lines: Iterator[str]) -> int:
+    """Consume the header and the rows above it, and return the number of the next line."""
+    reader = csv.reader(lines, delimiter=layout.separator)
+    rows = islice(reader, (layout.header_index or 0) + 1)
+    # The layout's own rows, in which a `sep=` line is blank.
+    placed: list[Row] = [(reader.line_num, row) for _, row in zip(rows, layout.rows, strict=False)]
+    pass_over_titles(source, placed[:-1], layout.header)
+    return reader.line_num + 1
 
 
-class _Lines:
-    """Numbered lines that can be read again, since an open quote swallows the rows after it."""
-
-    def __init__(self, lines: Iterator[str]) -> None:
-        self.number = 1
-        self.reread = 0
-        self.row: list[str] = []
-        self._lines = lines
-        self._returned: deque[str] = deque()
-
-    def __iter__(self) -> Iterator[str]:
-        returned = (self._returned.popleft() for _ in range(len(self._returned)))
-        for line in chain(returned, self._lines):
-            self.row.append(line)
-            yield line
-
-    def end_row(self) -> None:
-        self.number += len(self.row)
-        self.row.clear()
-
-    def end_row_at_first_line(self) -> None:
-        """Give the row's other lines back. A new iterator will start with them."""
-        self.reread += len(self.row) - 1
-        while len(self.row) > 1:
-            self._returned.appendleft(self.row.pop())
-        self.end_row()
-
-
-def read(source: Source) -> Iterator[Document]:
-    """Yield a report for each row."""
-    if not source.head.strip():
-        return
-    layout = find_layout(source.head, columns.narrative_names(source.options))
-    if layout is None:
-        rows = (row for separator in _SEPARATORS for row in _sample(source.head, separator)[:5])
-        header = max(rows, key=_header_likeness, default=[])
-        raise source.error(columns.no_such_column(header, source.options.text_column))
-    yield from columns.read_rows(source, layout.header, read_cells(source, layout))
-
-
-def recognises(source: Source) -> bool:
-    """Say whether a text that could be a narrative is surely a table."""
-    layout = find_layout(source.head, columns.narrative_names(source.options))
-    if layout is None or source.options.text_column:
-        return bool(source.options.text_column)
-    tabbed = layout.separator == "\t" and layout.index == 0 and _header_likeness(layout.header) > 1
-    return tabbed or columns.has_id(layout.header)
-
-
-def find_layout(head: str, names: Collection[str]) -> Layout | None:
-    """Return the layout that gives the likeliest header with one of these plain column names."""
-    declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)
-    layouts = []
-    for separator in declared.groups() if declared and declared[1] not in '"\r' else _SEPARATORS:
-        rows = _sample(head, separator)
-        if declared:
-            rows[:1] = [[]]
-        if (index := columns.find_header(rows, names)) is not None:
-            layouts.append(Layout(separator, rows, index))
-    return max(layouts, key=Layout.rank, default=None)
-
-
-def read_cells(source: Source, layout: Layout) -> Iterator[columns.Row]:
+def read_cells(source: Source, layout: Layout, lines: Iterator[str]) -> Iterator[Row]:
     """Yield the rows below the header, each at least as long as it. Report malformed ones."""
-    header, separator, size = layout.header, layout.separator, len(layout.header)
-    lines = _Lines(source.lines())
-    for _ in islice(csv.reader(lines, delimiter=separator), layout.index + 1):
-        lines.end_row()
-    if skipped := sum(map(any, layout.rows[: layout.index])):
-        source.options.losses["title rows above a header"] += skipped
-    lengths = _row_lengths(layout)
-    spaced = size > 1 and all(name.startswith(" ") for name in header[1:])
-    while lines.reread <= _MAX_REREAD_LINES + lines.number:
-        cause = "a quote is unclosed or out of place"
+    header, size, shape = layout.header, len(layout.header), RowShape(layout)
+    number = skip_header(source, layout, lines)
+    reread = 0
+    while reread <= _MAX_REREAD_LINES + number:
+        # `lines` stays at the start of the row, to go on from there if the row is malformed.
+        lines, ahead = tee(lines)
+        reader = csv.reader(
+            ahead, delimiter=layout.separator, strict=True, skipinitialspace=shape.spaced
+        )
+        cause, lines_done = _STRAY_QUOTE, 0
         with suppress(csv.Error):
-            for cells in csv.reader(
-                lines, delimiter=separator, strict=True, skipinitialspace=spaced
-            ):
-                # In a table of one column, "" is an empty report and not an empty row.
-                filled = cells and (cells[0].strip() or size == 1 or columns.width(cells))
-                if filled and cells != header:
-                    if len(cells) not in lengths:
-                        cause = f"the header has {size} cells, but this row has {len(cells)}"
+            for cells in reader:
+                count = reader.line_num - lines_done
+                if count > 1:
+                    lines, after_row = tee(lines)
+                    if shape.joins_rows(list(islice(after_row, count))):
                         break
-                    cells += [""] * (size - len(cells))
-                    yield lines.number, cells
-                lines.end_row()
+                # In a table of one column, "" is an empty report and not an empty row.
+                if cells and (cells[0].strip() or size == 1 or width(cells)):
+                    if len(cells) != size:
+                        if len(cells) not in shape.lengths:
+                            cause = f"the header has {size} cells, but this row has {len(cells)}"
+                            break
+                        cells += [""] * (size - len(cells))
+                    if size > 1 and cells[1][:1] == " " and shape.is_fragment(cells):
+                        cause = "this line has no ID, and may be the rest of the row above"
+                        break
+                    if header[0] not in cells[0] or not _repeats(header, cells):
+                        yield number, cells
+                if count > 1:
+                    lines = after_row
+                else:
+                    next(lines)
+                number += count
+                lines_done += count
             else:
                 return
-        unquoted = lines.row[0].rstrip("\r\n").split(separator)
-        if separator in ("\t", _NO_SEPARATOR) and len(unquoted) == size:
-            yield lines.number, unquoted  # such tables are often written with no quoting at all
+
+        taken = reader.line_num - lines_done
+        reread += taken - 1
+        lines, ahead = tee(lines)
+        first = next(ahead)
+        count = 1 + (shape.continuation(first, ahead) if cause == _STRAY_QUOTE or taken > 1 else 0)
+        if count == 1 and (bare_cells := shape.unquoted(first)):
+            yield number, bare_cells + [""] * (size - len(bare_cells))
         else:
-            source.reject(cause, lines.number)
-        lines.end_row_at_first_line()
-    raise source.error("too many unclosed quotes to go on", lines.number)
+            source.reject(cause, number if count == 1 else f"lines {number}-{number + count - 1}")
+        deque(islice(lines, count), maxlen=0)
+        number += count
+    raise source.error("too many unclosed quotes to go on", number)
 
 
-def _sample(head: str, separator: str) -> list[list[str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_UNBROKEN_BYTES))
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        reader = csv.reader(lines_of([head]), delimiter=separator)
-        rows.extend(islice(reader, columns.HEADER_SEARCH_ROWS))
-    return rows
-
-
-def _header_likeness(row: list[str]) -> int:
-    return columns.width(row) if all(len(cell.split()) < 6 for cell in row) else 0
-
-
-def _row_lengths(layout: Layout) -> Collection[int]:
-    """Return the lengths that a sound row may have. Any other means a cut or shifted narrative."""
-    header = layout.header
-    named = max(index for index, name in enumerate(header, 1) if name.strip())
-    lengths = set(range(named, len(header) + 1))
-    body = [row for row in layout.rows[layout.index + 1 :] if any(row)]
-    padded = Counter(len(row) for row in body if len(row) > named and not any(row[named:]))
-    return lengths | {length for length, count in padded.items() if 2 * count > len(body)}
+def _repeats(header: list[str], cells: list[str]) -> bool:
+    """Files that were joined end to end repeat the header, and its byte-order mark."""
+    return cells[1 : len(header)] == header[1:] and cells[0].strip('\ufeff"') == header[0]

@@ -3,7 +3,7 @@
 import codecs
 import csv
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -12,7 +12,7 @@ from aetagger.formats.io.characters import printable
 from aetagger.formats.io.source import SkippedCounts
 from aetagger.formats.tables.columns import cell_text
 
-Cell = str | int | float | bool | None
+FieldValue = str | int | float | bool | None
 
 _FIELDS: dict[str, type] = {
     "id": str,
@@ -42,7 +42,7 @@ _NO_ENTITY = [None] * (list(_FIELDS).index("follow_up") - 1)
 
 def tabulate(
     documents: Iterable[Document], losses: SkippedCounts
-) -> tuple[dict[str, type], Iterator[list[Cell]]]:
+) -> tuple[dict[str, type], Iterator[list[FieldValue]]]:
     """Return the columns with their types, and the rows. A report with no entity keeps a row."""
     documents = iter(documents)
     first = list(islice(documents, 1))
@@ -60,21 +60,32 @@ def tabulate(
 def write_csv(
     documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts, *, separator: str = ","
 ) -> None:
-    """Write the rows in UTF-8."""
-    fields, rows = tabulate(documents, losses)
+    """Write one row per entity."""
+    write_csv_rows(*tabulate(documents, losses), file, separator=separator)
+
+
+def write_csv_rows(
+    fields: Iterable[str],
+    rows: Iterable[Sequence[FieldValue]],
+    file: BinaryIO,
+    separator: str = ",",
+) -> None:
+    """Write a header and its rows in UTF-8."""
     writer = csv.writer(codecs.getwriter("utf-8")(file), delimiter=separator)
     writer.writerow(map(inert_cell, fields))
     writer.writerows(map(inert_cell, row) for row in rows)
 
 
-def inert_cell(cell: Cell) -> Cell:
+def inert_cell(cell: FieldValue) -> FieldValue:
     """Put an apostrophe before text that a spreadsheet would run."""
     if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{cell}"
     return cell
 
 
-def _rows(document: Document, carried: list[str], losses: SkippedCounts) -> Iterator[list[Cell]]:
+def _rows(
+    document: Document, carried: list[str], losses: SkippedCounts
+) -> Iterator[list[FieldValue]]:
     meta, values = document.meta, document.meta.get("columns", {})
     if extra := values.keys() - carried:
         losses["carried columns that the first report lacks"] += len(extra)
@@ -89,7 +100,7 @@ def _rows(document: Document, carried: list[str], losses: SkippedCounts) -> Iter
         _listed(term.name for term in document.terms),
         *(cell_text(values.get(name)) for name in carried),
     ]
-    rows: list[list[Cell]] = [
+    rows: list[list[FieldValue]] = [
         [
             *(entity.start, entity.end, entity.label, entity.text, entity.score, entity.assertion),
             *(getattr(entity.concept, name, None) for name in _CONCEPT_FIELDS),

@@ -1,78 +1,90 @@
-"""Excel workbooks."""
+"""Reads Excel workbooks."""
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, BinaryIO
+from typing import Any, NamedTuple
 
-from aetagger.document import Document
-from aetagger.formats.io.source import SkippedCounts, Source, open_archive
-from aetagger.formats.tables import columns
-from aetagger.formats.tables.entity_rows import Cell, tabulate
-
-MAX_SHEET_ROWS = 1_048_576
-_MAX_CELL_LENGTH = 32_767
+from aetagger.formats.io.archives import open_archive
+from aetagger.formats.io.source import Source
+from aetagger.formats.tables import headers
+from aetagger.formats.tables.columns import cell_text
+from aetagger.formats.tables.table import Table, pass_over_titles
 
 
-def read(source: Source) -> Iterator[Document]:
-    """Yield the reports of every sheet that has a narrative column."""
+class _Sheet(NamedTuple):
+    title: str
+    first_rows: list[list[str]]
+    other_rows: Iterator[list[str]]
+    header_index: int | None
+
+    @property
+    def header(self) -> list[str]:
+        if self.header_index is None:
+            return max(self.first_rows, key=headers.width, default=[])
+        return self.first_rows[self.header_index]
+
+
+def read(source: Source, fit: headers.FitOf) -> Iterator[Table]:
+    """Yield the sheets whose header fits best, and name the others as passed over."""
+    sheets = []
+    for title, rows in read_sheets(source):
+        first = list(islice(rows, headers.HEADER_SEARCH_ROWS))
+        sheets.append(_Sheet(title, first, rows, headers.find_header(first, fit)))
+    chosen = _sheets_of_reports(source, sheets, fit)
+    for sheet in sheets:
+        if sheet.title in chosen:
+            id = source.id if len(sheets) == 1 else f"{source.id}:{sheet.title}"
+            yield _table(replace(source, id=id), sheet)
+        elif any(map(any, sheet.first_rows)):
+            source.options.losses[f"sheets that hold no narratives ({sheet.title!r})"] += 1
+
+
+def read_sheets(source: Source) -> list[tuple[str, Iterator[list[str]]]]:
+    """Return the title and the rows of each sheet."""
     open_archive(source.stream, source.name)
-    names = columns.narrative_names(source.options)
-    sheets = [(sheet.title, _rows(source, sheet)) for sheet in _open(source).worksheets]
-    unread = []
-    for title, rows in sheets:
-        head = list(islice(rows, columns.HEADER_SEARCH_ROWS))
-        index = columns.find_header(head, names)
-        if index is None:
-            unread.append(max(head, key=columns.width, default=[]))
-            continue
-        if titles := sum(map(any, head[:index])):
-            source.options.losses["title rows above a header"] += titles
-        header = head[index]
-        body = (
-            (f"sheet {title!r}, row {number}", cells + [""] * (len(header) - len(cells)))
-            for number, cells in enumerate(chain(head[index + 1 :], rows), index + 2)
-            if columns.width(cells) and cells != header
-        )
-        id = source.id if len(sheets) == 1 else f"{source.id}:{title}"
-        yield from columns.read_rows(replace(source, id=id), header, body)
-    if len(unread) == len(sheets):
-        header = max(unread, key=columns.width, default=[])
-        raise source.error(columns.no_such_column(header, source.options.text_column))
-    if skipped := sum(map(any, unread)):
-        source.options.losses["sheets without a narrative column"] += skipped
+    return [(sheet.title, _rows(source, sheet)) for sheet in _open(source).worksheets]
 
 
-def write(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) -> None:
-    """Write one row per entity, going on in a new sheet when one is full."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+def _sheets_of_reports(source: Source, sheets: list[_Sheet], fit: headers.FitOf) -> set[str]:
+    """A data dictionary or a list of drugs also has descriptions, but a poorer header."""
+    headed = [sheet for sheet in sheets if sheet.header_index is not None]
+    if not headed:
+        header = max((sheet.header for sheet in sheets), key=headers.width, default=[])
+        raise source.error(headers.no_such_column(header, source.options.text_column))
+    ranks = [(max(map(fit, sheet.header)), headers.has_id(sheet.header)) for sheet in headed]
+    best = max(ranks)
+    chosen = [sheet for sheet, rank in zip(headed, ranks, strict=True) if rank == best]
+    if best[0] == headers.Fit.VAGUE:
+        if len({frozenset(map(headers.plain, sheet.header)) - {""} for sheet in chosen}) > 1:
+            titles = " or ".join(repr(sheet.title) for sheet in chosen)
+            raise source.error(
+                f"cannot tell whether the narratives are in the sheet {titles}; name their column "
+                "with --text-column"
+            )
+        return {sheet.title for sheet in chosen}
+    # Also read any sheet with a column that only a narrative would have, unlike "Text".
+    named = (sheet for sheet in headed if any(_is_narrative(name, fit) for name in sheet.header))
+    return {sheet.title for sheet in (*chosen, *named)}
 
-    def as_text(value: Cell) -> Any:
-        if not isinstance(value, str):
-            return value
-        if len(value) > _MAX_CELL_LENGTH:
-            losses["ends of texts too long for a cell"] += 1
-        cell = WriteOnlyCell(sheet, value)
-        cell.data_type = "s"  # never a formula or an error code
-        return cell
 
-    fields, rows = tabulate(documents, losses)
-    workbook = Workbook(write_only=True)
-    first = list(islice(rows, 1))
-    while first or not workbook.worksheets:
-        sheet = workbook.create_sheet("entities")
-        sheet.freeze_panes = "A2"
-        try:
-            sheet.append(list(map(as_text, fields)))
-            for row in chain(first, islice(rows, MAX_SHEET_ROWS - 2)):
-                sheet.append(list(map(as_text, row)))
-        finally:
-            sheet.close()
-        first = list(islice(rows, 1))
-    workbook.save(file)
+def _is_narrative(name: str, fit: headers.FitOf) -> bool:
+    is_clear = headers.narrative_fit(name) > headers.Fit.VAGUE and headers.plain(name) != "text"
+    return is_clear and bool(fit(name))
+
+
+def _table(source: Source, sheet: _Sheet) -> Table:
+    header, index = sheet.header, sheet.header_index or 0
+    placed = (
+        (f"sheet {sheet.title!r}, row {number}", cells + [""] * (len(header) - len(cells)))
+        for number, cells in enumerate(chain(sheet.first_rows, sheet.other_rows), 1)
+    )
+    pass_over_titles(source, list(islice(placed, index + 1))[:-1], header)
+    body = (row for row in placed if headers.width(row[1]) and row[1] != header)
+    sample = [row + [""] * len(header) for row in sheet.first_rows[index + 1 :] if any(row)]
+    return Table(source, "a workbook", header, body, sample)
 
 
 def _open(source: Source, *, computed: bool = False) -> Any:
@@ -109,7 +121,7 @@ def _text(cell: Any) -> str:
     if isinstance(cell.value, str):
         # Excel stores a carriage return as _x000D_.
         return re.sub(r"_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), cell.value)
-    text = columns.cell_text(cell.value)
+    text = cell_text(cell.value)
     # An ID's leading zeros may exist only in the number's format.
     padded = text.isdecimal() and re.fullmatch("0+", cell.number_format)
     return text.zfill(len(cell.number_format)) if padded else text

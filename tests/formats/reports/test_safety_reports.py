@@ -36,9 +36,15 @@ def test_vaers_joins_make_one_report(given_as, tmp_path, write, read):
         "vaccine_types": ["M", "D"],
         **US,
         "coded_drugs": ["MMR", "DTAP"],
+        "drug_roles": {"MMR": "suspect", "DTAP": "suspect"},
         "coded_events": ["A", "B", "C", "D"],
     }
-    assert result.documents[1].meta == {**US, "no_narrative": True, "coded_drugs": ["FLU"]}
+    assert result.documents[1].meta == {
+        **US,
+        "no_narrative": True,
+        "coded_drugs": ["FLU"],
+        "drug_roles": {"FLU": "suspect"},
+    }
 
 
 def test_vaers_follow_ups_are_kept_and_told_apart(write, read):
@@ -46,9 +52,10 @@ def test_vaers_follow_ups_are_kept_and_told_apart(write, read):
     write("VAERSVAX.csv", "VAERS_ID,VAX_NAME\n9,MMR\n")
     result = read(write("VAERSDATA.csv", "VAERS_ID,SYMPTOM_TEXT,ORDER\n9,Rash,1\n9,Better,2\n"))
     assert result.rows == [("9", "Rash"), ("9", "Better")]
+    vaccine = {"coded_drugs": ["MMR"], "drug_roles": {"MMR": "suspect"}}
     assert [document.meta for document in result.documents] == [
-        {**US, "follow_up": 1, "coded_drugs": ["MMR"], "coded_events": ["A"]},
-        {**US, "follow_up": 2, "coded_drugs": ["MMR"], "coded_events": ["B"]},
+        {**US, "follow_up": 1, **vaccine, "coded_events": ["A"]},
+        {**US, "follow_up": 2, **vaccine, "coded_events": ["B"]},
     ]
 
 
@@ -57,37 +64,53 @@ R2 = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <ichicsr><safetyreport>
   <safetyreportversion>2</safetyreportversion><safetyreportid>GB-1</safetyreportid>
   <receivedate>20240201</receivedate>
+  <serious>1</serious><seriousnessdeath>2</seriousnessdeath>
+  <seriousnesshospitalization>1</seriousnesshospitalization>
   <patient>
+    <patientonsetage>18</patientonsetage><patientonsetageunit>802</patientonsetageunit>
+    <patientsex>2</patientsex><parent><parentsex>1</parentsex></parent>
     <reaction><primarysourcereaction>hives</primarysourcereaction>
       <reactionmeddrapt>10000001</reactionmeddrapt><reactionstartdate>20240112</reactionstartdate>
+      <reactionoutcome>2</reactionoutcome>
     </reaction>
     <drug><drugcharacterization>2</drugcharacterization><medicinalproduct>Old</medicinalproduct>
       <drugstartdate>20100101</drugstartdate></drug>
     <drug><drugcharacterization>1</drugcharacterization><medicinalproduct>New</medicinalproduct>
-      <drugstartdate>20240110</drugstartdate></drug>
+      <drugstartdate>20240110</drugstartdate><drugbatchnumb>A1</drugbatchnumb></drug>
     <summary><narrativeincludeclinical>39°C &amp; Barr&eacute;</narrativeincludeclinical></summary>
   </patient>
 </safetyreport><safetyreport><safetyreportid>GB-2</safetyreportid></safetyreport></ichicsr>"""
 
-R3_DRUG = """<component><substanceAdministration><id root="{0}"/>
+R3_DRUG = """<component><substanceAdministration><id root="1.2" extension="{0}"/>
   <consumable><instanceOfKind><kindOfProduct><name>{0}</name></kindOfProduct></instanceOfKind>
   </consumable><outboundRelationship2><substanceAdministration>
   <effectiveTime><comp><low value="{1}"/></comp></effectiveTime>
+  <consumable><instanceOfKind><productInstanceInstance><lotNumberText>{2}</lotNumberText>
+  </productInstanceInstance></instanceOfKind></consumable>
   </substanceAdministration></outboundRelationship2></substanceAdministration></component>"""
+R3_DETAIL = """<outboundRelationship2><observation><code code="{0}"/><value {1}/></observation>
+  </outboundRelationship2>"""
+R3_ROLE = """<component><causalityAssessment><code code="20"/><value code="{1}"/>
+  <subject2><productUseReference><id root="1.2" extension="{0}"/></productUseReference></subject2>
+  </causalityAssessment></component>"""
 R3 = f"""<MCCI_IN200100UV01 xmlns="urn:hl7-org:v3"><PORR_IN049016UV><investigationEvent>
   <id extension="worldwide" root="2.16.840.1.113883.3.989.2.1.3.2"/>
   <id extension="GB-1" root="2.16.840.1.113883.3.989.2.1.3.1"/>
   <text>39°C &amp; Barré</text><effectiveTime><low value="20240201101010-0500"/></effectiveTime>
   <component><adverseEventAssessment><subject1><primaryRole>
-    <subjectOf2><organizer><code code="2"/>{R3_DRUG.format("Past", "1999")}</organizer></subjectOf2>
+    <player1><administrativeGenderCode code="2"/></player1>
+    <subjectOf2><observation><code code="3"/><value value="18" unit="mo"/></observation>
+    </subjectOf2>
+    <subjectOf2><organizer><code code="2"/>{R3_DRUG.format("Past", "1999", "")}</organizer>
+    </subjectOf2>
     <subjectOf2><observation><code code="29"/><effectiveTime><low value="20240112"/></effectiveTime>
-      <value code="10000001"><originalText>hives</originalText></value></observation></subjectOf2>
+      <value code="10000001"><originalText>hives</originalText></value>
+      {R3_DETAIL.format(34, 'nullFlavor="NI"')}{R3_DETAIL.format(33, 'value="true"')}
+      {R3_DETAIL.format(27, 'code="2"')}</observation></subjectOf2>
     <subjectOf2><organizer><code code="4"/>
-      {R3_DRUG.format("Old", "20100101")}{R3_DRUG.format("New", "20240110")}
+      {R3_DRUG.format("Old", "20100101", "UNKNOWN")}{R3_DRUG.format("New", "20240110", "A1")}
     </organizer></subjectOf2></primaryRole></subject1>
-    <component><causalityAssessment><code code="20"/><value code="2"/>
-      <subject2><productUseReference><id root="Old"/></productUseReference></subject2>
-    </causalityAssessment></component>
+    {R3_ROLE.format("Old", 2)}{R3_ROLE.format("New", 3)}
   </adverseEventAssessment></component>
 </investigationEvent></PORR_IN049016UV></MCCI_IN200100UV01>"""
 CODED = {
@@ -96,6 +119,13 @@ CODED = {
     "onset_date": "2024-01-12",
     "coded_drugs": ["Old", "New"],
     "coded_events": ["hives"],
+    "drug_roles": {"Old": "concomitant", "New": "suspect"},
+    "age": 1.5,
+    "sex": "female",
+    "seriousness": ["hospitalisation"],
+    "serious": True,
+    "outcome": "recovering",
+    "lots": ["A1"],
 }
 
 
@@ -115,7 +145,7 @@ def test_e2b_r3(write, read):
 )
 def test_an_acknowledgement_has_no_narrative(message, write, read):
     [document] = read(write("a.ack", message)).documents
-    assert (document.id, document.meta) == ("a", {"no_narrative": True})
+    assert (document.id, document.meta) == ("a", {"no_narrative": True, "no_id": True})
 
 
 @pytest.mark.parametrize("definition", ['SYSTEM "{secret}"', '"laugh"'])

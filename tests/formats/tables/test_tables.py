@@ -135,7 +135,9 @@ def test_columns_are_carried(write, read):
 def test_an_ambiguous_date_is_counted_and_not_guessed(write, read):
     result = read(write("a.csv", "text,Start date\nRash,2021-04-03\nRash,03/04/2021\n"))
     assert [document.meta for document in result.documents] == [{"start_date": "2021-04-03"}, {}]
-    assert result.losses == {"values of start_date that are unreadable or ambiguous": 1}
+    assert result.losses == {
+        "values of start_date that are unreadable or ambiguous (see --date-order)": 1
+    }
 
 
 MALFORMED = {
@@ -182,7 +184,7 @@ def test_workbook(tmp_path, read):
     result = read(tmp_path / "cases.xlsx", keep_columns=["Seen"])
     assert result.rows == [("0000001", "a\r\nb"), ("2", ""), ("03", "N/A")]
     assert result.documents[0].meta["columns"] == {"Seen": "2024-01-05"}
-    assert result.losses["sheets without a narrative column"] == 1
+    assert result.losses["sheets that hold no narratives ('Sheet')"] == 1
 
 
 def test_a_narrative_that_was_stored_as_a_formula_is_kept(tmp_path, read):
