@@ -167,7 +167,9 @@ def test_a_closed_pipe_ends_quietly(jobs, start):
     with start("many.csv", "--jobs", jobs, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        [choice] = process.stderr.read().decode().splitlines()
+        assert process.wait() == 0
+    assert choice == "many.csv: read as a table; narrative column 'text', ID column 'id'"
 
 
 @posix_only
