@@ -1,53 +1,49 @@
-"""`aetagger summarize`: from reports to counts of events by drug."""
+"""`aetagger summarize`: from reports to counts and signals for each drug."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting
+from aetagger.cli.case_options import assertion_option, read_cases, serious_option
+from aetagger.cli.file_options import reading_options, refuse_overwriting
 from aetagger.cli.options import jobs_option, pipeline_options
-from aetagger.document import Document
-from aetagger.files import check_writable, replacing
-from aetagger.formats.inputs import without_companions
-from aetagger.formats.reading import read_reports
-from aetagger.formats.views.result_tables import render_tables
 from aetagger.pipeline import Pipeline
-from aetagger.summary.counts import ASSERTIONS, summarize
+from aetagger.summary.grouping import POOLS, STRATA
+from aetagger.summary.outputs import SUFFIXES, TEXT_FORMATS, summary_format, write_summary
+from aetagger.summary.tables import TABLES, SummaryTables
 
-_TABLES = ("events", "gaps", "gaps-by-report")
-_SUFFIXES = {".csv": "csv", ".md": "markdown"}
-_DEFAULT_TOP = 10
-# An input is taken as tagged if any of its first reports has an entity.
-_REPORTS_PEEKED = 1000
+_ROWS_TO_READ = 10
 
 
 @click.command()
 @reading_options
-@click.option("-o", "--output", default="-", help="A .csv, .md or text file to write.")
 @click.option(
-    "--to", type=click.Choice(["terminal", "markdown", "csv"]), help="The output's format."
+    "-o",
+    "--output",
+    default="-",
+    metavar="PATH",
+    help="A .txt, .md or .csv file, an .xlsx workbook, or a .png or .svg forest plot.",
+)
+@click.option(
+    "--to", type=click.Choice(list(SUFFIXES)), help="The output's format, if it has no suffix."
 )
 @click.option(
     "--table",
-    type=click.Choice(_TABLES),
+    type=click.Choice(list(TABLES)),
     help="Give only this table. CSV holds one: events, unless you choose another.",
 )
+@serious_option
+@click.option("--by", type=click.Choice(list(STRATA)), help="Split by age band, sex or year.")
 @click.option(
-    "--assertion",
-    "assertions",
-    type=click.Choice([*ASSERTIONS, "all"]),
-    multiple=True,
-    default=["present"],
-    show_default=True,
-    help="The mentions that count; may be repeated.",
+    "--pool", type=click.Choice(POOLS), help="Pool products by ingredient, or vaccines by type."
 )
+@assertion_option(["present"])
 @click.option(
     "--top",
     type=click.IntRange(0),
-    help=f"Rows for each drug or kind of gap; 0 for all.  [default: {_DEFAULT_TOP}; all in CSV]",
+    help=f"Rows for each drug or ranked table; 0 for all.  [default: {_ROWS_TO_READ} in text, "
+    "20 in a plot, all in CSV and xlsx]",
 )
 @jobs_option
 @pipeline_options
@@ -57,6 +53,9 @@ def command(
     output: str,
     to: str | None,
     table: str | None,
+    serious: bool,
+    by: str | None,
+    pool: str | None,
     assertions: Sequence[str],
     top: int | None,
     jobs: int,
@@ -64,47 +63,19 @@ def command(
     sources: Sequence[str],
     **reading: Any,
 ) -> None:
-    """Count the events of each drug or vaccine, by report, with their onset.
+    """Count the events of each suspect drug or vaccine, with their onset and signals.
 
-    INPUT is anything that `tag` reads, or its JSON Lines, which are not tagged again. For VAERS
-    and E2B reports, the gaps tables list what narratives mention and coded fields lack.
+    INPUT is anything that `tag` reads, or its JSON Lines, which are not tagged again. The table
+    `reports` gives the IDs behind each count. The gaps tables list what narratives mention and
+    coded fields lack. PRR, ROR and IC show reporting, not risk.
     """
     refuse_overwriting([*inputs, *sources], output)
-    if output != "-":
-        check_writable(output)
-    to = to or _SUFFIXES.get(Path(output).suffix.lower(), "terminal")
-    if to == "csv":
-        table = table or "events"
-    elif top is None:
-        top = _DEFAULT_TOP
-
-    account = RunReport(progress=True)
-    # Each input is read apart, as some may be tagged already and others not.
-    streams = [
-        read_reports(path, on_error=account.reject, losses=account.losses, **reading)
-        for path in without_companions([Path(path).expanduser() for path in inputs])
-    ]
-    summary = summarize(
-        account.watch(chain.from_iterable(_tagged(stream, pipeline, jobs) for stream in streams)),
-        assertions=ASSERTIONS if "all" in assertions else assertions,
-        top=top or None,
-        terminology=pipeline.terminology,
-    )
-    text = render_tables([summary[_TABLES.index(table)]] if table else summary.tables, to)
-    if output == "-":
-        click.echo(text)
-    else:
-        with replacing(output) as draft:
-            draft.write_text(f"{text}\n", encoding="utf-8")
+    format = summary_format(output, to, table)
+    if top is None and format in TEXT_FORMATS:
+        top = _ROWS_TO_READ
+    store, account = read_cases(inputs, reading, assertions, pipeline, jobs)
+    summary = SummaryTables(store, top=top or None, pool=pool, serious=serious, by=by)
+    account.losses.update(write_summary(summary, output, format, table))
+    if format == "csv" and output != "-":  # CSV has no place for a note
+        click.echo(summary.note, err=True)
     account.close()
-
-
-def _tagged(reports: Iterator[Document], pipeline: Pipeline, jobs: int) -> Iterable[Document]:
-    peeked = list(islice(reports, _REPORTS_PEEKED))
-    if not any(document.entities for document in peeked):
-        yield from pipeline.stream(chain(peeked, reports), jobs)
-        return
-    for document in chain(peeked, reports):
-        if pipeline.terminology:
-            pipeline.terminology.code_documents([document])
-        yield document

@@ -1,1 +1,1 @@
-"""Counts and signals over tagged reports."""
+"""Line listings, counts and signals over tagged reports."""

@@ -1,120 +1,182 @@
-import csv
-import io
-from pathlib import Path
-
 import pytest
-from click.testing import CliRunner
 
-from aetagger import CRFTagger, Document, InputError, read_corpus, summarize, write_documents
-from aetagger.cases.coding.coder import Coder
-from aetagger.cli.main import main
+from aetagger import Document, InputError, summarize
+from aetagger.document import Concept
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture(scope="module")
-def report(analyse):
-    def report(id, text, **meta):
-        document = analyse(text, **meta)
-        document.id = id
-        Coder.load().code_documents([document])
-        return document
-
-    return report
+PFIZER, MODERNA = "COVID19 (COVID19 (PFIZER-BIONTECH))", "COVID19 (COVID19 (MODERNA))"
 
 
 @pytest.fixture(scope="module")
 def reports(report):
+    def headache(days):
+        return {"headache": {"onset_days": days}}
+
+    text = "[Aspirin:Drug], then [headache:AE]"
     return [
-        report("1", "Took [M aspirin]. Two days later [E headache], then more [E headaches]."),
-        report("2", "Took [M Aspirin]. Five days later [E headache] but no [E fever]."),
-        report("3", "Took [M aspirin] and had [E headache] and [E =glorp]."),
-        report("1", "Took [M aspirin]. Two days later [E headache] and [E nausea].", follow_up=2),
-        report("4", "Had [E nausea]."),
+        report(f"{text} and more [headaches:AE].", "a", set=headache(1), age=70, sex="male"),
+        report(
+            f"{text}, no [fever:AE].", "b", set=headache(2) | {"fever": {"assertion": "negated"}}
+        ),
+        report(f"{text} and [=glorp:AE].", "c", set=headache(10), seriousness=["hospitalisation"]),
+        report(f"{text} and [nausea:AE].", "a", set=headache(3), follow_up=2, outcome="fatal"),
+        report("[Aspirin:Drug] did no harm.", "d", age=1.5, received_date="2020-05-01"),
+        report("[Warfarin:Drug], then [nausea:AE].", "e", age=66),
+        report("Had [nausea:AE].", "f"),
     ]
 
 
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    path = tmp_path_factory.mktemp("model") / "small.model"
-    tagger = CRFTagger(features=["lexical"], max_iterations=30)
-    tagger.fit(read_corpus(EXAMPLES / "train.jsonl")).save(path)
-    return str(path)
+@pytest.fixture(scope="session")
+def counts(named):
+    def counts(summary, *columns):
+        rows = named(summary.events)
+        return {(r["Drug"], r["Event"]): tuple(r[c] for c in columns or ["Reports"]) for r in rows}
+
+    return counts
 
 
-def counts(summary):
-    return {(row[0], row[3]): tuple(row[5:]) for row in summary.events.rows}
-
-
-def test_counts_are_by_report(reports):
+def test_counts_are_by_report(reports, counts):
     summary = summarize(iter(reports))
-    assert counts(summary) == {
-        ("Aspirin", "Headache"): (3, 3.5, 2),
-        ("Aspirin", "Nausea"): (1, 2, 1),
-        ("Aspirin", "=glorp"): (1, None, 0),
-        ("(no drug named)", "Nausea"): (1, None, 0),
+    assert counts(summary, "Drug reports", "Reports", "Serious", "Fatal") == {
+        ("Aspirin", "Headache"): (4, 3, 2, 1),
+        ("Aspirin", "Death"): (4, 1, 1, 1),
+        ("Aspirin", "Nausea"): (4, 1, 1, 1),
+        ("Warfarin", "Nausea"): (1, 1, 0, 0),
+        ("(no drug named)", "Nausea"): (1, 1, 0, 0),
     }
-    assert summary.events.rows[0][:4] == ["Aspirin", "D001241", 3, "Headache"]
-    assert "Reports: 4. Follow-ups merged by ID: 1." in summary.events.note
-    assert "6, of which uncoded: 1" in summary.events.note
-    assert [table.title[:17] for table in summary.tables] == [
-        "Aspirin (D001241)",
-        "(no drug named). ",
-    ]
-    assert summary.events.note in str(summary)
+    assert summary.events.rows[0][:8] == ["Aspirin", "D001241", 4, "Headache", "D006261", 3, 2, 3]
+    assert counts(summary, "Onset Q1", "Onset Q3")["Aspirin", "Headache"] == (1.5, 6)
+    assert summary.products.rows[0] == ["Aspirin", "D001241", 4, 2, 1]
+    assert [(row[0], row[3], row[4]) for row in summary.uncoded.rows] == [("Aspirin", "=glorp", 1)]
+    assert "Reports: 6. Follow-ups merged by ID: 1. Serious: 2. Fatal: 1." in summary.events.note
+    assert "not its risk" in str(summary)
 
 
-def test_other_assertions_and_top(reports):
-    assert [event for _, event in counts(summarize(reports, assertions=["negated"]))] == ["Fever"]
-    assert len(summarize(reports, top=1).events.rows) == 2
+@pytest.mark.parametrize("options", [{}, {"serious": True}, {"pool": "ingredient"}])
+def test_every_count_leads_to_its_reports(reports, named, options):
+    summary = summarize(reports, **options)
+    behind = named(summary.reports)
+    for row in named(summary.events) + named(summary.uncoded):
+        pair = row["Drug"], row.get("Event") or row["Wording"]
+        own = [one for one in behind if (one["Drug"], one["Event"]) == pair]
+        assert [one["Report"] for one in own] == summary.report_ids(*pair)
+        assert len(own) == row["Reports"]
+        assert sum(one["Serious"] == "yes" for one in own) == row["Serious"]
+    for drug, _, total, *_ in summary.products.rows:
+        assert len(summary.report_ids(drug)) == total
+        assert len({one["Report"] for one in behind if one["Drug"] == drug}) == total
 
 
-def test_reports_with_no_id_stay_apart(report):
-    twice = [report("", "[E Nausea] and [E x\ud800] after [M aspirin].")] * 2
-    assert counts(summarize(twice))["Aspirin", "Nausea"][0] == 2
-
-
-def test_gaps(report):
-    text = "After the [V shot], [E pain], [E SOB] and [E nausea], no [E fever]. Took [M Tylenol]."
-    fields = {
-        "coded_drugs": ["HEP B (ENGERIX-B)"],
-        "coded_events": ["Dyspnoea", "Injection site pain"],
+def test_options(reports, counts):
+    assert list(counts(summarize(reports, assertions=["negated"]))) == [("Aspirin", "Fever")]
+    assert summarize(reports, serious=True).products.rows == [["Aspirin", "D001241", 2, 2, 1]]
+    strata = {
+        by: [
+            (row[0], row[3])
+            for row in summarize(reports, by=by).products.rows
+            if row[1] == "Aspirin"
+        ]
+        for by in ("age", "sex", "year")
     }
-    summary = summarize([report("7", text, **fields), report("8", text)])
-    assert [row[:3] for row in summary.gaps_by_report.rows] == [
-        ("7", "event", "Nausea"),
-        ("7", "drug", "Acetaminophen"),
-    ]
-    assert [(row[1], row[3]) for row in summary.gaps.rows] == [("Nausea", 1), ("Acetaminophen", 1)]
-    assert ("Hepatitis B Vaccines", "Nausea") in counts(summary)
-
-
-def test_vaers_vaccine_names_are_coded(report):
-    names = [
-        "POLIO VIRUS, ORAL (NO BRAND NAME)",
-        "POLIO VIRUS, INACT. (IPOL)",
-        "TD ADSORBED (OTHER)",
-    ]
-    assert {
-        drug for drug, _ in counts(summarize([report("1", "[E Rash]", coded_drugs=names)]))
-    } == {
-        "Poliovirus Vaccine, Oral",
-        "Poliovirus Vaccine, Inactivated",
-        "Diphtheria-Tetanus Vaccine",
+    assert strata == {
+        "age": [("under 2", 1), ("65 and over", 1), ("not given", 2)],
+        "sex": [("male", 1), ("not given", 3)],
+        "year": [("2020", 1), ("not given", 3)],
     }
 
 
-def test_no_other_drug_takes_an_event_from_a_vaers_vaccine(report):
-    text, fields = "Took [M Benadryl] and had [E nausea].", {"coded_drugs": ["HEP B (ENGERIX-B)"]}
-    vaers, other = report("1", text, vaccine_types=["HEP"], **fields), report("1", text, **fields)
-    assert list(counts(summarize([vaers]))) == [("Hepatitis B Vaccines", "Nausea")]
-    assert list(counts(summarize([other]))) == [("Diphenhydramine", "Nausea")]
+def test_top_never_cuts_a_death(report, counts):
+    common = report("[Aspirin:Drug]: [headache:AE], [nausea:AE], [fever:AE].")
+    summary = summarize([common, common, report("[Aspirin:Drug]", outcome="fatal")], top=2)
+    assert [event for _, event in counts(summary)] == ["Fever", "Death"]
 
 
-def test_a_follow_up_can_close_a_gap(report):
-    first = report("7", "Had [E nausea].", coded_events=["Rash"])
-    assert len(summarize([first]).gaps.rows) == 1
-    assert not summarize([first, report("7", "", coded_events=["Nausea"])]).gaps.rows
+def test_only_suspects_head_events(report, counts):
+    document = report(
+        "[metformin:Drug], [aspirin:Drug] [nausea:AE], [warfarin:Drug] [fever:AE]. [Cough:AE].",
+        set={"metformin": {"role": "concomitant"}},
+        links=[("event", "aspirin", "nausea"), ("event", "warfarin", "fever")],
+    )
+    other = report("[Digoxin:Drug] gave [nausea:AE].")
+    found = counts(summarize([document, other]), "Other reports", "Other reports with the event")
+    assert found == {
+        # The first report is Warfarin's and Aspirin's own, so it is never among their others.
+        ("Aspirin", "Nausea"): (1, 1),
+        ("Aspirin", "Cough"): (1, 0),
+        ("Warfarin", "Fever"): (1, 0),
+        ("Warfarin", "Cough"): (1, 0),
+        ("Digoxin", "Nausea"): (1, 1),
+    }
+
+
+def test_a_report_is_in_one_cell_of_its_table(report, counts):
+    links = [("event", "aspirin", "nausea")]
+    both = report("[Warfarin:Drug]; [aspirin:Drug] gave [nausea:AE].", links=links)
+    summary = summarize([both, report("[Warfarin:Drug] gave [nausea:AE]."), report("Well.")])
+    columns = "Drug reports", "Reports", "Other reports", "Other reports with the event"
+    assert counts(summary, *columns)["Warfarin", "Nausea"] == (2, 1, 1, 0)
+
+
+def test_vaccines_are_kept_apart_unless_pooled(report):
+    vaers = [
+        report("[Fever:AE]", coded_drugs=[name], vaccine_types=["COVID19"])
+        for name in (PFIZER, PFIZER, MODERNA)
+    ]
+    assert [row[:3:2] for row in summarize(vaers).products.rows] == [[PFIZER, 2], [MODERNA, 1]]
+    [pooled] = summarize(vaers, pool="type").products.rows
+    assert pooled[:3:2] == ["COVID-19 Vaccines", 3]
+
+
+def test_a_combination_is_pooled_under_each_ingredient(report, counts):
+    first, second = report("[Zorva:Drug] [fever:AE]"), report("[Aspirin:Drug] [fever:AE]")
+    parts = second.entities[0].concept, Concept("2", "Zorvine", "own", "1")
+    first.entities[0].concept = Concept("1", "Aspirin + Zorvine", "own", "1", parts=parts)
+    assert len(summarize([first, second]).products.rows) == 2
+    assert counts(summarize([first, second], pool="ingredient")) == {
+        ("Aspirin", "Fever"): (2,),
+        ("Zorvine", "Fever"): (1,),
+    }
+
+
+def test_signals_are_the_worked_example(report, named):
+    cells = {
+        "[Aspirin:Drug] [fever:AE]": 20,
+        "[Aspirin:Drug] [nausea:AE]": 80,
+        "[Warfarin:Drug] [fever:AE]": 10,
+        "[Warfarin:Drug] [nausea:AE]": 390,
+    }
+    summary = summarize(one for text, n in cells.items() for one in [report(text)] * n)
+    [signal] = named(summary.signals)
+    assert (signal["Drug"], signal["Event"]) == ("Aspirin", "Fever")
+    measures = [signal[name] for name in ("PRR", "ROR", "IC")]
+    assert measures == pytest.approx([8, 9.75, 1.6571], rel=1e-4)  # log2(20.5 / 6.5)
+
+
+@pytest.mark.parametrize(
+    ("ids", "reports"),
+    [
+        (["", ""], 2),
+        (["N/A", "N/A"], 2),
+        (["cases:1", "cases:1"], 2),
+        (["1", "2", "1"], 2),
+        (["1", "2", "3", "1", "2"], 5),
+        (["0", "1", "2", "0", "1", "2"], 6),
+        (["US-1", "US-2", "US-1", "US-2"], 2),
+    ],
+)
+def test_which_ids_are_one_report(report, ids, reports):
+    documents = [report(f"[Aspirin:Drug] {n} \ud800", id) for n, id in enumerate(ids)]
+    assert summarize(documents).products.rows[0][2] == reports
+
+
+def test_a_numbered_table_that_is_given_twice_counts_once(report):
+    table = [report(f"[Aspirin:Drug] {id}", id) for id in "123"]
+    assert summarize(table * 2).products.rows[0][2] == 3
+
+
+def test_deaths_are_found_in_reports_that_were_saved_without_facts(marked, counts):
+    saved = marked("He died two days after starting [zorvalimab:Drug].", id="1")
+    assert counts(summarize([saved]), "Fatal") == {("zorvalimab", "Death"): (1,)}
+    assert not saved.facts
 
 
 def test_nothing_to_count():
@@ -123,45 +185,23 @@ def test_nothing_to_count():
 
 
 @pytest.mark.parametrize(
-    ("documents", "options"), [(["text"], {}), ([], {"assertions": "present"}), ([], {"top": 0})]
+    ("documents", "options"),
+    [
+        (["text"], {}),
+        (Document("text"), {}),
+        ([], {"assertions": "present"}),
+        ([], {"top": 0}),
+        ([], {"pool": "class"}),
+        ([], {"by": "state"}),
+    ],
 )
 def test_bad_arguments(documents, options):
     with pytest.raises(InputError):
         summarize(documents, **options)
 
 
-def test_the_command_reads_tagged_reports(reports, model, tmp_path):
-    tagged, output = tmp_path / "tagged.jsonl", tmp_path / "counts.csv"
-    write_documents(reports, tagged)
-    arguments = ["summarize", str(tagged), "-m", model, "-o"]
-    assert CliRunner().invoke(main, [*arguments, str(output)]).exit_code == 0
-    rows = list(csv.DictReader(io.StringIO(output.read_text())))
-    assert (rows[0]["Event"], rows[0]["Reports"], len(rows)) == ("Headache", "3", 4)
-    assert not any(row["Event"].startswith("=") for row in rows)
-    assert CliRunner().invoke(main, [*arguments, str(tagged)]).exit_code == 1
-
-
-def test_raw_and_tagged_input_agree(model, tmp_path):
-    raw, tagged = str(EXAMPLES / "reports.csv"), str(tmp_path / "tagged.jsonl")
-    CliRunner().invoke(main, ["tag", raw, "-m", model, "-o", tagged])
-    first, second = (
-        CliRunner().invoke(main, ["summarize", path, "-m", model, "--to", "markdown"]).stdout
-        for path in (raw, tagged)
-    )
-    assert first == second
-    assert first.count("\n|") > 3
-
-
-def test_vaers_files_named_one_by_one_are_joined(command, model):
-    Path("VAERSDATA.csv").write_text("VAERS_ID,SYMPTOM_TEXT\n1,She had a rash.\n")
-    Path("VAERSVAX.csv").write_text("VAERS_ID,VAX_TYPE,VAX_NAME\n1,VARCEL,VARICELLA (VARIVAX)\n")
-    joined = command("summarize", "VAERSDATA.csv", "-m", model)
-    assert "Reports: 1." in joined
-    assert command("summarize", "VAERSDATA.csv", "VAERSVAX.csv", "-m", model) == joined
-
-
 def test_a_terminology_may_be_a_path(report, tmp_path):
     terms = tmp_path / "terms.csv"
     terms.write_text("code,term\n17,Zorvalimab\n")
-    summary = summarize([report("1", "[E Rash]", coded_drugs=["ZORVALIMAB"])], terminology=terms)
+    summary = summarize([report("[Rash:AE]", coded_drugs=["ZORVALIMAB"])], terminology=terms)
     assert summary.events.rows[0][:2] == ["Zorvalimab", "17"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import date
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -24,6 +25,7 @@ class ReportFields(msgspec.Struct, gc=False):
     coded_events: list[str] = []
     start_date: str | None = None
     received_date: str | None = None
+    death_date: str | None = None
     follow_up: int | None = None
     no_narrative: bool = False
     columns: dict[str, Any] = {}
@@ -39,6 +41,16 @@ class ReportFields(msgspec.Struct, gc=False):
                 with suppress(msgspec.ValidationError):
                     setattr(fields, key, getattr(msgspec.convert({key: meta[key]}, cls), key))
             return fields
+
+    @property
+    def days_to_death(self) -> int | None:
+        """Days from the start date to the date of death, if both are given and in order."""
+        with suppress(ValueError):
+            start, death = (
+                date.fromisoformat(day or "") for day in (self.start_date, self.death_date)
+            )
+            return (death - start).days if death >= start else None
+        return None
 
     @property
     def lists_vaccines(self) -> bool:

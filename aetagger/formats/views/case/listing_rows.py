@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from aetagger.formats.tables.entity_rows import Cell
+from aetagger.formats.tables.entity_rows import FieldValue
 from aetagger.formats.views.case.disagreements import disagreements
 from aetagger.formats.views.case.records import Case, CaseDrug, CaseEvent
 
@@ -45,7 +45,7 @@ _PREFIXES = {
 }
 
 
-def listing_row(case: Case) -> list[Cell]:
+def listing_row(case: Case) -> list[FieldValue]:
     """Return the cells under LISTING_COLUMNS, for a case with the events that are to be shown."""
     onsets = [event.onset_days for event in case.events if event.onset_days is not None]
     by_field = _listed(case.seriousness.field or ())

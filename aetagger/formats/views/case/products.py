@@ -30,7 +30,7 @@ def find_products(
     entities, is_vaers = document.entities, fields.lists_vaccines
     in_fields: dict[str, CaseDrug] = {}
     for written in fields.coded_drugs:
-        name, code, concept = _field_product(written, is_vaers, coder)
+        name, code, concept = field_product(written, is_vaers, coder)
         role = fields.drug_roles.get(written, "suspect")
         if name not in in_fields or role == "suspect":
             in_fields[name] = CaseDrug(name, code, concept, role, True)
@@ -49,6 +49,7 @@ def find_products(
         drug = _same_product(entity, drugs)
         if drug is None:
             drug = CaseDrug(*name_and_code(entity.text, entity.concept), entity.concept, None)
+            drug.score, drug.start = entity.score or 1.0, entity.start
             drugs.append(drug)
         drug.mentions.append(index)
         if ROLE_RANKS[role] < ROLE_RANKS[drug.narrative_role]:
@@ -121,8 +122,11 @@ def _is_vaccine_type(concept: Concept | None) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _field_product(written: str, is_vaers: bool, coder: Coder) -> tuple[str, str, Concept | None]:
-    """VAERS's own names stay, as they tell apart brands and strengths that share a concept."""
+def field_product(written: str, is_vaers: bool, coder: Coder) -> tuple[str, str, Concept | None]:
+    """Return a field's name, code and concept.
+
+    VAERS's own names stay, as they tell apart brands and strengths that share a concept.
+    """
     names = [written, *filter(None, map(str.strip, re.split(r"[()]", written)))]
     concept = next(filter(None, coder.code(names, ["Medication"] * len(names))), None)
     name, code = name_and_code(written, concept)

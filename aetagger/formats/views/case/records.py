@@ -4,7 +4,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from aetagger.document import Assertion, Concept, Role
+from aetagger.document import Assertion, Concept, Role, Term
 
 Value = TypeVar("Value")
 
@@ -50,6 +50,7 @@ class CaseDrug(Struct, array_like=True, gc=False):
     """A product, once however often it is named. `details` are its doses, action, lot and so on.
 
     Each detail is the type of a Relation or Fact, and the linked words or the fact's value.
+    `score` and `start` are those of its first mention, if the fields lack it.
     """
 
     name: str
@@ -60,6 +61,8 @@ class CaseDrug(Struct, array_like=True, gc=False):
     narrative_role: Role | None = None
     mentions: list[int] = []
     details: list[tuple[str, str]] = []
+    score: float = 1.0
+    start: int = 0
 
 
 class CaseEvent(Struct, array_like=True, gc=False):
@@ -98,6 +101,8 @@ class Case(Struct, array_like=True, gc=False):
     follow_up: int | None = None
     has_narrative: bool = True
     columns: dict[str, str] = {}
+    text: str = ""
+    terms: list[Term] = []
 
     @property
     def suspects(self) -> list[CaseDrug]:

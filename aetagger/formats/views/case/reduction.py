@@ -1,5 +1,6 @@
 """Reduces a tagged report to its case."""
 
+import re
 from collections.abc import Collection
 from functools import lru_cache
 from typing import Any, get_args
@@ -29,6 +30,8 @@ ASSERTION_RANKS = {
     )
 }
 _HAPPENED = ("present", "possible")
+# At most three words, with no end of a sentence or clause.
+_ADJOINING = re.compile(r"[ ,]{0,2}(\w{1,12} ){0,3}")
 _DRUG_FACTS = ("action", "dechallenge", "rechallenge", "lot")
 
 
@@ -89,10 +92,19 @@ def case_of(
         fields.follow_up,
         bool(document.text.strip()) and not fields.no_narrative,
         {name: cell_text(value) for name, value in fields.columns.items()},
+        document.text,
+        document.terms,
     )
     if document.facts:
         _add_facts(case, document.facts, product_of)
-    _settle_death(case, events, _death(coder), "present" in assertions)
+    death = events.get(death_event(coder))
+    _settle_death(case, mentioned=death is not None and death.assertion == "present")
+    if case.fatal and "present" in assertions:
+        if death is None:
+            case.events.append(death := CaseEvent(*death_event(coder)))
+        death.assertion, death.drugs = "present", []
+        onsets = fields.days_to_death, death.onset_days, _stated_days_to_death(document)
+        death.onset_days = next((days for days in onsets if days is not None), None)
     return case
 
 
@@ -158,26 +170,26 @@ def _outcome(facts: list[Fact]) -> str | None:
     return next((outcome for outcome in OUTCOMES if outcome in latest.values()), None)
 
 
-def _settle_death(
-    case: Case, events: dict[tuple[str, str], CaseEvent], death: tuple[str, str], counted: bool
-) -> None:
+def _settle_death(case: Case, *, mentioned: bool) -> None:
     """Make seriousness, outcome and events agree on a death that any one of them gives."""
-    mentioned = events.get(death)
     seriousness, outcome = case.seriousness, case.outcome
-    if outcome.field == "fatal" or "death" in (seriousness.field or ()):
+    ticked = map(str.lower, case.coded_events) if seriousness.field is None else seriousness.field
+    if outcome.field == "fatal" or "death" in ticked:
         outcome.field, seriousness.field = "fatal", _with_death(seriousness.field)
         case.serious_by_field = True
-    if (
-        outcome.narrative == "fatal"
-        or "death" in (seriousness.narrative or ())
-        or (mentioned and mentioned.assertion == "present")
-    ):
+    if outcome.narrative == "fatal" or "death" in (seriousness.narrative or ()) or mentioned:
         outcome.narrative, seriousness.narrative = "fatal", _with_death(seriousness.narrative)
-    if counted and case.fatal:
-        if mentioned is None:
-            case.events.append(CaseEvent(*death))
-        else:
-            mentioned.assertion, mentioned.drugs = "present", []
+
+
+def _stated_days_to_death(document: Document) -> int | None:
+    """Return the days of a time that stands next to the words for the death."""
+    for fact in document.facts:
+        if fact.value == "death":
+            for time in document.times:
+                between = document.text[min(fact.end, time.end) : max(fact.start, time.start)]
+                if time.days is not None and time.days >= 0 and _ADJOINING.fullmatch(between):
+                    return time.days
+    return None
 
 
 def _with_death(criteria: list[str] | None) -> list[str]:
@@ -185,6 +197,7 @@ def _with_death(criteria: list[str] | None) -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _death(coder: Coder) -> tuple[str, str]:
+def death_event(coder: Coder) -> tuple[str, str]:
+    """Return the name and code under which deaths are counted."""
     [concept] = coder.code(["death"], ["AE"])
     return name_and_code("death", concept) if concept else ("Death", "")

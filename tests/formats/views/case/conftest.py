@@ -1,0 +1,3 @@
+from tests.summary.conftest import report
+
+__all__ = ["report"]
