@@ -3,6 +3,7 @@
 from .annotation.agreement import Agreement as Agreement
 from .annotation.cohort import select_cohort as select_cohort
 from .cases.case_batch import CaseBatch as CaseBatch
+from .cases.explanations import explain_decision as explain_decision
 from .distilling.distill import distill as distill
 from .distilling.pretraining import pretrain as pretrain
 from .document import Concept as Concept
@@ -38,3 +39,4 @@ from .taggers.linear import NBTagger as NBTagger
 from .taggers.linear import SVMTagger as SVMTagger
 from .taggers.neural import BiLSTMTagger as BiLSTMTagger
 from .taggers.neural import TransformerTagger as TransformerTagger
+from .taggers.report_coder import ReportCoder as ReportCoder

@@ -18,7 +18,26 @@ FactType = Literal[
 
 
 class Concept(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A terminology entry. For MedDRA, `id` and `name` are those of the lowest-level term."""
+    """A terminology entry.
+
+    Parameters
+    ----------
+    id, name : str
+        Its identifier and name. For MedDRA, those of the lowest-level term.
+    vocabulary, version : str
+        The terminology that it comes from.
+    preferred_id, preferred_term, organ_class : str, optional
+        For MedDRA, the preferred term and its primary system organ class.
+    parts : tuple of Concept
+        The ingredients of a combination, or the findings of a mention that lists several.
+    vaccine_type : str, optional
+        For a vaccine, the name of its type.
+
+    Examples
+    --------
+    >>> Concept("D005334", "Fever", "MeSH", "2024").name
+    'Fever'
+    """
 
     id: str
     name: str
@@ -32,7 +51,38 @@ class Concept(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Entity(Struct, gc=False):
-    """A labelled span. `cue` decided the assertion; `time` is an index into the report's times."""
+    """A labelled span of a report.
+
+    Parameters
+    ----------
+    start, end : int
+        Half-open offsets into the report's text.
+    label : str
+        What it is, such as "AE".
+    text : str
+        Its words. A Document fills them in.
+    score : float, optional
+        From 0 to 1. For a CRF, the probability of exactly this span and label.
+    assertion : str, optional
+        "present", "negated", "possible", "hypothetical", "historical" or "other_person".
+    cue : str, optional
+        The words that made the assertion other than "present".
+    concept : Concept, optional
+        Its code.
+    time : int, optional
+        An index into the report's times.
+    onset_days : int, optional
+        For an event, the days from the start date to its onset.
+    role : str, optional
+        For a drug, "suspect", "concomitant", "treatment" or "past".
+    concept_score : float, optional
+        From 0 to 1: how sure the code is.
+
+    Examples
+    --------
+    >>> Document("No rash.", [Entity(3, 7, "AE")]).entities[0].text
+    'rash'
+    """
 
     start: int
     end: int
@@ -49,7 +99,26 @@ class Entity(Struct, gc=False):
 
 
 class Time(Struct, gc=False):
-    """A time expression, with its ISO 8601 `value` and its `days` from the start date, if known."""
+    """A time expression.
+
+    Parameters
+    ----------
+    start, end : int
+        Half-open offsets into the report's text.
+    text : str
+        Its words.
+    kind : str
+        "date", "relative", "duration" or "time".
+    value : str, optional
+        In ISO 8601, where the report settles it.
+    days : int, optional
+        Days from the start date, where the report settles them.
+
+    Examples
+    --------
+    >>> Time(0, 10, "3 May 2021", "date", "2021-05-03").days is None
+    True
+    """
 
     start: int
     end: int
@@ -60,7 +129,22 @@ class Time(Struct, gc=False):
 
 
 class Relation(Struct, gc=False):
-    """A link that the report states, as indexes into its entities. The head is the drug."""
+    """A link that the report states between a drug and another mention.
+
+    Parameters
+    ----------
+    type : str
+        "dosage", "route", "frequency", "duration", "indication" or "event".
+    head, tail : int
+        Indexes into the report's entities. The head is the drug.
+
+    Examples
+    --------
+    >>> entities = [Entity(0, 4, "AE"), Entity(8, 14, "Medication")]
+    >>> report = Document("Rash on Keflex.", entities, relations=[Relation("event", 1, 0)])
+    >>> report.entities[report.relations[0].head].text
+    'Keflex'
+    """
 
     type: RelationType
     head: int
@@ -68,7 +152,28 @@ class Relation(Struct, gc=False):
 
 
 class Fact(Struct, gc=False):
-    """A statement about the case. The span is its evidence; `entity` indexes what it is about."""
+    """Something that the narrative states about the case.
+
+    Parameters
+    ----------
+    type : str
+        "age", "sex", "seriousness", "outcome", "action", "dechallenge", "rechallenge" or "lot".
+    value : str or float
+        The age in years, the lot as typed, or a value of ICH E2B such as "death".
+    start, end : int
+        Half-open offsets of the evidence.
+    text : str
+        The evidence.
+    score : float, optional
+        From 0 to 1: how sure the fact is.
+    entity : int, optional
+        The index of the drug or event that it is about.
+
+    Examples
+    --------
+    >>> Fact("seriousness", "death", 4, 8, "died").entity is None
+    True
+    """
 
     type: FactType
     value: str | float
@@ -80,7 +185,24 @@ class Fact(Struct, gc=False):
 
 
 class Term(Struct, gc=False):
-    """A term that a learned coder gives the report. The span is its best evidence."""
+    """A term that a learned coder gives a report.
+
+    Parameters
+    ----------
+    name : str
+        The term, in the vocabulary that the coder learned.
+    score : float
+        From 0 to 1: how sure the term is.
+    start, end : int
+        Half-open offsets of its best evidence.
+    text : str
+        The evidence.
+
+    Examples
+    --------
+    >>> Term("Feeling feverish", 0.9, 4, 9, "fever").name
+    'Feeling feverish'
+    """
 
     name: str
     score: float
@@ -90,10 +212,35 @@ class Term(Struct, gc=False):
 
 
 class Document(Struct):
-    """One report.
+    """One report, and what is found in it.
 
-    Reports with the same `group` share a fold. `annotated_labels` lists the labels that
-    annotators looked for; None means all.
+    Parameters
+    ----------
+    text : str
+        The narrative, of at most 10 million characters.
+    entities : list of Entity
+        Its mentions.
+    id : str
+        Its identifier, as typed.
+    meta : dict
+        Its own fields, such as `start_date`.
+    group : str, optional
+        Reports with the same group share a fold.
+    annotated_labels : list of str, optional
+        The labels that annotators looked for. None means all.
+    times : list of Time
+        Its time expressions.
+    relations : list of Relation
+        The links from its drugs.
+    facts : list of Fact
+        What it states about the case.
+    terms : list of Term
+        What a learned coder gave it.
+
+    Examples
+    --------
+    >>> Document("Hives on amoxicillin.", [Entity(0, 5, "AE")], id="0007").entities[0].text
+    'Hives'
     """
 
     text: str
@@ -113,7 +260,18 @@ class Document(Struct):
             entity.text = self.text[entity.start : entity.end]
 
     def check(self, position: int | None = None) -> None:
-        """Raise InputError unless the text is within the limit and all spans and links fit it."""
+        """Check that the text is within the limit, and that all spans and links fit it.
+
+        Parameters
+        ----------
+        position : int, optional
+            The report's place in a list, by which an error names it if it has no ID.
+
+        Raises
+        ------
+        InputError
+            If one of them does not.
+        """
         if not isinstance(self.text, str):
             kind = type(self.text).__name__
             raise InputError(f"{self._name(position)}: the text is of type {kind}, not a string")
@@ -132,6 +290,9 @@ class Document(Struct):
         for relation in self.relations:
             if not all(0 <= end < len(self.entities) for end in (relation.head, relation.tail)):
                 raise InputError(f"{self._name(position)}: a relation names a missing entity")
+        for fact in self.facts:
+            if fact.entity is not None and not 0 <= fact.entity < len(self.entities):
+                raise InputError(f"{self._name(position)}: a fact names a missing entity")
 
     def _repr_html_(self) -> str:
         return to_html(self.text, self.entities, title=self.id)

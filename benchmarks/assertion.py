@@ -1,7 +1,8 @@
 """Negation and history on the NegEx kit, beside medspaCy's ConText with its default rules.
 
-Run `python benchmarks/assertion.py [tuning]`, with the `benchmarks` extra. Odd-numbered reports are
-for tuning. Even-numbered ones are scored, less the sentences that also occur in odd ones.
+Run `python -m benchmarks.assertion [tuning]`; medspaCy needs the `benchmarks` extra. Odd-numbered
+reports are for tuning and training.
+ Even-numbered ones are scored, less the sentences that also occur in odd ones.
 """
 
 import csv
@@ -9,6 +10,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from tabulate import tabulate
@@ -94,8 +96,9 @@ def main(half: str = "scoring") -> None:
     answers = {
         "aetagger": ours(documents),
         "aetagger, as AE": ours(documents, "AE"),
-        "medspaCy": medspacy(documents),
     }
+    if find_spec("medspacy"):
+        answers["medspaCy"] = medspacy(documents)
     table = []
     for assertion, is_gold in (
         ("negated", lambda row: row.negated),

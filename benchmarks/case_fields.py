@@ -4,6 +4,7 @@ python -m benchmarks.case_fields [--split validation]
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
@@ -16,17 +17,8 @@ from resources.vaers_fields import RECENT, field, is_listed, narratives_only, va
 
 Tagged = list[tuple[Document, Document]]  # a report with its fields, and its tagged narrative
 _FIELDS = SERIOUSNESS_FIELDS | {"life_threatening": ("L_THREAT",), "disability": ("DISABLE",)}
-_VACCINE_WORDS = (
-    "vacc",
-    "vax",
-    "shot",
-    "jab",
-    "immuni",
-    "moderna",
-    "pfizer",
-    "janssen",
-    "bnt",
-    "mrna",
+_VACCINE = re.compile(
+    r"vacc|vax|shot|jab|immuni|moderna|pfizer|jans+en|johnson|j ?& ?j|bnt|mrna|covid", re.IGNORECASE
 )
 
 
@@ -39,19 +31,22 @@ def tag(sources: Sequence[str], split: str) -> Tagged:
 
 def is_vaccine(drug: Entity) -> bool:
     """Go by the mention's words or concept, and not by its role."""
-    names = f"{drug.text} {drug.concept.name if drug.concept else ''}".lower()
-    return any(word in names for word in _VACCINE_WORDS)
+    return bool(_VACCINE.search(drug.text) or (drug.concept and drug.concept.vaccine_type))
 
 
-def blame_table(recent: Tagged) -> Table:
+def blame_row(recent: Tagged) -> list[Cell]:
     linked = astray = 0
     for _, found in recent:
         for tail in {link.tail for link in found.relations if link.type == "event"}:
             heads = [found.entities[link.head] for link in found.relations if link.tail == tail]
             linked += 1
             astray += not any(map(is_vaccine, heads))
-    header = ["Reports", "Linked events", "Linked only to non-vaccines"]
-    return Table("Event links in recent reports", header, [[len(recent), linked, astray / linked]])
+    return [len(recent), linked, astray / linked]
+
+
+def blame_table(sets: dict[str, Tagged]) -> Table:
+    header = ["Source", "Reports", "Linked events", "Linked only to non-vaccines"]
+    return Table("Event links", header, [[name, *blame_row(one)] for name, one in sets.items()])
 
 
 def _mentions(tagged: Tagged, meanings: Sequence[str]) -> Iterator[tuple[Document, Entity]]:
@@ -63,7 +58,7 @@ def _mentions(tagged: Tagged, meanings: Sequence[str]) -> Iterator[tuple[Documen
 
 def role_table(tagged: Tagged) -> Table:
     roles = ("suspect", "concomitant", "treatment", "past", None)
-    counts = Counter(
+    counts: Counter[tuple[str | None, str | None]] = Counter(
         (field_role(report, drug.text, is_vaccine(drug)), drug.role)
         for report, drug in _mentions(tagged, DRUGS)
     )
@@ -80,7 +75,7 @@ def role_table(tagged: Tagged) -> Table:
 
 
 def history_table(tagged: Tagged) -> Table:
-    """A condition counts as history if only the history fields name it, and the coded events not."""
+    """Count the conditions that either the history fields or the coded events name."""
     counts: Counter[tuple[bool, bool]] = Counter()
     for report, found in _mentions(tagged, CONDITIONS):
         in_history = is_listed(found.text, report, ("HISTORY", "ALLERGIES"))
@@ -133,7 +128,12 @@ def details_table(recent: Tagged, archive: Tagged) -> Table:
     rows = [
         row("age", recent, "AGE_YRS", lambda said, gold: abs(float(said[0]) - float(gold)) <= 1),
         row("sex", recent, "SEX", lambda said, gold: str(said[0])[0].upper() == gold),
-        row("lot", recent, "VAX_LOT", lambda said, gold: _plain(gold) in map(_plain, said)),
+        row(
+            "lot",
+            recent,
+            "VAX_LOT",
+            lambda said, gold: any(_plain(lot) in _plain(gold) for lot in said),
+        ),
         row("outcome", archive, "RECOVD", lambda said, gold: _recovered(said) == gold),
     ]
     return Table("Other facts", ["Fact", "Field", "Reports with it", "Given", "Right"], rows)
@@ -144,13 +144,14 @@ def main() -> None:
     parser.add_argument("--split", choices=("validation", "test"), default="test")
     split = parser.parse_args().split
     recent, archive = tag([RECENT], split), tag(["2021"], split)
-    older = tag([str(year) for year in range(1990, 2006)], split)
+    nineties = tag([str(year) for year in range(1990, 2000)], split)
+    later = tag([str(year) for year in range(2000, 2006)], split)
     tables = [
-        blame_table(recent),
+        blame_table({"recent": recent, "2021": archive}),
         role_table(archive),
         history_table(archive),
-        seriousness_table({"2021": archive, "1990-2005": older}),
-        details_table(recent, archive),
+        seriousness_table({"2021": archive, "2000-2005": later, "1990-1999": nineties}),
+        details_table(recent + archive, archive),
     ]
     print(render_tables(tables, "markdown"))
 

@@ -36,8 +36,20 @@ class Scopes(NamedTuple):
 
 
 class Cues:
-    """A set of cues. Each row is (topic, kind, pattern), so `Cues(cues.rows) == cues`.
+    """A set of cues for negation, hedging and history. `Cues.load()` gives the shipped ones.
 
+    Parameters
+    ----------
+    rows : iterable of (topic, kind, pattern)
+        The entries of a cue file.
+
+    Raises
+    ------
+    InputError
+        If a topic, kind or pattern is not valid.
+
+    Examples
+    --------
     >>> Cues([("negated", "before", "{no|nil}")]).negation_states(Batch(["Nil rash"])).values()
     ['cue', 'scope']
     """

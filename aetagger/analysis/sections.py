@@ -43,6 +43,7 @@ class _Headings(NamedTuple):
     story: PhraseMatcher
     is_prose: list[bool]
     keys: tuple[str, ...]
+    assertions: dict[str, str]
 
 
 @cache
@@ -55,7 +56,18 @@ def _headings() -> _Headings:
     )
     is_prose = [table.get("prose", False) for table in tables.values()]
     keys = ("", *(name + place for name in tables for place in _PLACES))
-    return _Headings(headings, openers, story, is_prose, keys)
+    assertions = {
+        name + place: table["assertion"]
+        for name, table in tables.items()
+        for place in _PLACES
+        if "assertion" in table
+    }
+    return _Headings(headings, openers, story, is_prose, keys, assertions)
+
+
+def section_assertions() -> dict[str, str]:
+    """Return the assertion that a mention has in each section that implies one."""
+    return _headings().assertions
 
 
 def sections(batch: Batch) -> Column:
@@ -115,7 +127,8 @@ def _are_headings(batch: Batch, marks: Ints, first: Ints, stop: Ints) -> Flags:
     opens = batch.sentence_bounds.take(batch.sentence_ids.take(first)) == first
     before_dash = (marks.take(stop) == _DASH) & (gap_after != GLUED)
     alone = (batch.gaps.take(first) >= NEW_LINE) & (gap_after >= NEW_LINE)
-    found: Flags = (marks.take(stop) == _COLON) | (opens & before_dash) | alone
+    is_marked = (marks.take(stop) == _COLON) | (opens & before_dash)
+    found: Flags = (is_marked & (gap_after < NEW_LINE)) | alone
     return found
 
 

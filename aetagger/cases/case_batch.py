@@ -9,7 +9,7 @@ import numpy as np
 from aetagger.analysis.cues import Cues
 from aetagger.document import Document, Entity, Fact, Relation, RelationType, Term, Time
 from aetagger.kernels import Flags, Ints, Objects
-from aetagger.labels import META_KEY, USUAL_SCHEME, LabelScheme, Meaning
+from aetagger.labels import META_KEY, LabelScheme, Meaning
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans, labels_of, to_spans
 
@@ -99,23 +99,65 @@ class CaseBatch:
 
     @classmethod
     def of_labelled(cls, documents: Sequence[Document], cues: Cues | None = None) -> "CaseBatch":
-        """Return a batch whose mentions are the documents' entities, which must be in order."""
+        """Make a batch whose mentions are the entities that documents already have.
+
+        Parameters
+        ----------
+        documents : sequence of Document
+            Reports whose entities are in order.
+        cues : Cues, optional
+            By default, the shipped ones.
+
+        Returns
+        -------
+        CaseBatch
+            On which no step has run.
+        """
         batch = Batch([document.text for document in documents])
+        scheme = LabelScheme.of(documents[0].meta if documents else {})
         spans = to_spans(batch, documents, labels_of(documents))
-        return cls(documents, batch, spans, USUAL_SCHEME, cues or Cues.load())
+        return cls(documents, batch, spans, scheme, cues or Cues.load())
 
     def get(self, analysis: Callable[["CaseBatch"], Result]) -> Result:
-        """Return `analysis(self)`, running it only once however many steps ask."""
+        """Run an analysis only once, however many steps ask for it.
+
+        Parameters
+        ----------
+        analysis : callable
+            A function of a CaseBatch.
+
+        Returns
+        -------
+        object
+            What it returned.
+        """
         if analysis not in self._results:
             self._results[analysis] = analysis(self)
         return cast(Result, self._results[analysis])
 
     def having(self, *meanings: Meaning) -> Flags:
-        """Mark the mentions whose label has one of the meanings, such as "drug" or "event"."""
+        """Pick mentions by what their labels mean.
+
+        Parameters
+        ----------
+        *meanings : str
+            Meanings of the label scheme, such as "drug" or "event".
+
+        Returns
+        -------
+        array of bool
+            True for each mention that has one of them.
+        """
         return self.spans.meaning(self.scheme, *meanings)
 
     def to_documents(self) -> list[Document]:
-        """Return a new Document for each report."""
+        """Build the results.
+
+        Returns
+        -------
+        list of Document
+            A new one for each report.
+        """
         spans = self.spans
         starts, ends = self.batch.offsets(spans.first, spans.stop)
         entities = list(

@@ -12,19 +12,30 @@ from aetagger.cases.classifier.examples import Layer, Layers, Numbers, Range, bu
 from aetagger.cases.times.finding import find_times
 from aetagger.cases.word_groups import among, find_groups, word_groups
 from aetagger.document import Assertion
-from aetagger.kernels import Flags, Ints
+from aetagger.kernels import Flags, Ints, Longs
 from aetagger.labels import ATTRIBUTES, CONDITIONS
 from aetagger.text.column import Column
 
 # Mentions of other meanings keep their words, so that the context is alike under every model.
 _MASKED = ("drug", *CONDITIONS, *ATTRIBUTES, "procedure", "finding", "time")
 MASKS = ("", *(f"<{name}>" for name in _MASKED), "<number>")
-_MASK_OF = {name: MASKS.index(f"<{name}>") for name in _MASKED[:-1]}
-_MASK_OF |= {"vaccine": _MASK_OF["drug"], None: _MASK_OF["finding"]}  # type: ignore[dict-item]
+_MASK_OF: dict[str | None, int] = {name: MASKS.index(f"<{name}>") for name in _MASKED[:-1]}
+_MASK_OF |= {"vaccine": _MASK_OF["drug"], None: _MASK_OF["finding"]}
 _TIME, _NUMBER = MASKS.index("<time>"), MASKS.index("<number>")
 _COVERED = -1
-_LIST_GROUPS = ("comma", "semicolon", "and", "or", "open", "close", "quote", "slash")
-_FILLERS = dict.fromkeys(["-", ".", "'", "*", "•", "the", "a", "an", "s"], 1)
+_LIST_GROUPS = (
+    "comma",
+    "semicolon",
+    "and",
+    "or",
+    "open",
+    "close",
+    "quote",
+    "slash",
+    "full_stop",
+    "bar",
+)
+_FILLERS = dict.fromkeys(["-", "'", "*", "•", "the", "a", "an", "s"], 1)
 
 ASSERTIONS: tuple[Assertion, ...] = get_args(Assertion)
 _ASSERTION_NUMBERS = {None: 0} | {name: number for number, name in enumerate(ASSERTIONS)}
@@ -45,7 +56,7 @@ class Context:
     def __init__(self, cases: CaseBatch) -> None:
         self.cases = cases
         self.batch = batch = cases.batch
-        masks = [_MASK_OF.get(cases.scheme.meaning(one), 0) for one in cases.spans.labels]  # type: ignore[arg-type]
+        masks = [_MASK_OF.get(cases.scheme.meaning(one), 0) for one in cases.spans.labels]
         self.masks: Ints = np.array(masks, np.int32).take(cases.spans.label_ids)
         self.phrases = phrases = batch.get(find_groups)
         # The group of the phrase that each token opens. One more entry spares checks at the end.
@@ -97,6 +108,16 @@ class Context:
         """Return the first token of each phrase of the named groups."""
         return self.phrases.first[among(*names).take(self.phrases.values)]
 
+    def has(self, span: Range, *names: str) -> Flags:
+        """Mark the ranges in which a phrase of the named groups begins."""
+        return count(self.grouped(*names), span) > 0
+
+    def beside(self, tokens: Numbers, back: int | Numbers, ahead: int) -> Range:
+        """Return the range from `back` tokens before each to `ahead` after, in its report."""
+        reports, bounds = self.batch.document_ids.take(tokens), self.batch.document_bounds
+        first = np.maximum(tokens - back, bounds[reports])
+        return first, np.minimum(tokens + ahead + 1, bounds[reports + 1])
+
     @cached_property
     def assertions(self) -> Ints:
         """Each mention's index in ASSERTIONS. One with no assertion counts as present."""
@@ -117,9 +138,14 @@ class Context:
         return spread(len(self.batch), first, stop, masks, np.full_like(masks, _COVERED))
 
 
+def count(tokens: Numbers, span: Range) -> Longs:
+    """Return how many of the sorted `tokens` lie in each range."""
+    return tokens.searchsorted(span[1]) - tokens.searchsorted(span[0])
+
+
 def count_in(tokens: Numbers, span: Range, *edges: int) -> Column:
-    """Return a trait that says how many of the sorted `tokens` lie in each example's range."""
-    return bucket(tokens.searchsorted(span[1]) - tokens.searchsorted(span[0]), *edges)
+    """Return that count as a trait."""
+    return bucket(count(tokens, span), *edges)
 
 
 def _layer(ids: Ints, keys: list[str] | tuple[str, ...], kept: Flags) -> Layer:

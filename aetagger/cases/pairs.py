@@ -49,7 +49,7 @@ def describe_pairs(
     ranges = context.ranges(*tails) | context.ranges(*heads, "head_") | {"between": between}
     sentences = abs(batch.sentence_ids[heads[0]] - batch.sentence_ids[tails[0]]).clip(max=2)
     passed = (rivals.searchsorted(between[1]) - rivals.searchsorted(between[0])).clip(0, 2)
-    ranks = context.layers.ranks[list(context.layers.layers).index("word")]
+    ranks = context.layers.ranks_of("word")
     distance = ranks[between[1]] - ranks[between[0]]
 
     # The nearest head on the tail's other side, if its sentence has one.
@@ -79,4 +79,5 @@ _SIDES = tuple(
 def best_of_each(tails: Numbers, scores: Floats) -> Longs:
     """Return the index of the best pair of each tail. The earlier wins a tie."""
     order = np.lexsort((-scores, tails))
-    return order[np.diff(tails[order], prepend=-1) != 0]
+    best: Longs = order[np.diff(tails[order], prepend=-1) != 0]
+    return best

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aetagger.document import FactType
 from aetagger.kernels import Flags
 from aetagger.resources.loader import resource_path
 from aetagger.text.batch import Batch
@@ -18,7 +19,7 @@ class WordGroups(NamedTuple):
 
     names: tuple[str, ...]
     matcher: PhraseMatcher
-    evidence: dict[str, list[str]]
+    evidence: dict[FactType, list[str]]
 
 
 @cache

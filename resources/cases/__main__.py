@@ -1,13 +1,10 @@
-"""Trains the classifiers of `cases.model`.
+"""Trains the classifiers of `cases.model`: python -m resources.cases"""
 
-python -m resources.cases [NAME...]
-"""
-
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-from sklearn.linear_model import LogisticRegression
+import click
+import numpy as np
 
 from aetagger import Document
 from aetagger.cases.classifier.examples import Window
@@ -15,40 +12,66 @@ from aetagger.cases.classifier.model import MentionClassifier, load_classifiers,
 from aetagger.cases.classifier.training import UNKNOWN, Labelled, train_classifier
 from aetagger.cases.context import ASSERTIONS
 from aetagger.cases.facts.statements import VALUES
-from aetagger.cases.links.roles import ROLES
-from aetagger.learners.classifier import ClassifierLearner
-from aetagger.resources.loader import resource_path
+from aetagger.cases.links.roles import NO_ROLE, ROLES, Roles, choose_roles
+from aetagger.document import FactType
+from aetagger.learners.stochastic import StochasticLearner
 from resources.cases import corpora, targets, windows
 from resources.cases.targets import Gold, relabelled
 from resources.model_labelled.corpus import marked_reports, whole_narratives
+from resources.recipe import Build, sample_option
 from resources.vaers_fields import RECENT, vaers_reports
 
+NAMES = ("assertion", "role", "attribute", "event", "fact_drug", "fact_event", *VALUES)
 _YES_OR_NO = ("no", "yes")
 # The tagger takes some history and indications for events, and other models know no history.
 _MISTAGGED = {"OSSD": ("AE", 0.5), "Indication": ("AE", 0.3), "AE": ("OSSD", 0.04)}
 _UNTYPED = dict.fromkeys(("AE", "OSSD", "Indication"), ("Finding", 1.0))
+_ROLE_FOLDS = 4
+_SAMPLE_SIZE = 150
 
 
 def fit(
-    sets: Sequence[Labelled], classes: Sequence[str], features: Sequence[Window], c: float
+    sets: Sequence[Labelled],
+    classes: Sequence[str],
+    features: Sequence[Window],
+    *,
+    c1: float = 0.05,
+    c2: float = 0.3,
 ) -> MentionClassifier:
-    """Train logistic regression, whose `c` was chosen on the checking narratives."""
-    learner = ClassifierLearner(
-        LogisticRegression(C=c, max_iter=200, tol=1e-3 if len(classes) > 9 else 1e-4)
+    """Train by AdaGrad with dropout. The settings were chosen on the checking narratives."""
+    learner = StochasticLearner(
+        epochs=15, rate=0.15, c1=c1, c2=c2, dropout=0.35, batch_sentences=64
     )
-    return train_classifier(sets, classes, features, learner)
+    return train_classifier(sets, classes, features, learner, min_count=2)
 
 
 class Recipe:
     """A method for each classifier, and the data that they share."""
 
+    def __init__(self, build: Build) -> None:
+        self._build = build
+
+    def _take(self, documents: Sequence[Document]) -> list[Document]:
+        return self._build.take(documents, _SAMPLE_SIZE)
+
+    def _vaers(self, source: str, every: int = 1) -> list[Document]:
+        return corpora.tagged(self._take(vaers_reports(source, "train")[::every]))
+
     @cached_property
     def documents(self) -> list[Document]:
-        return whole_narratives() + [one for one in marked_reports() if int(one.id) % 5 != 2]
+        marked = [one for one in marked_reports() if int(one.id) % 5 != 2]
+        invented = whole_narratives()
+        # Each pattern is the only example of its kind, so it is repeated.
+        patterns = [one for one in invented if "patterns" in one.id]
+        return self._take(invented) + self._take(marked) + self._take(patterns) * 2
 
     @cached_property
     def narratives(self) -> Gold:
         return Gold(self.documents)
+
+    @cached_property
+    def with_facts(self) -> Gold:
+        return Gold([one for one in self.documents if not one.id.startswith("sentence_patterns")])
 
     @cached_property
     def mistagged(self) -> Gold:
@@ -56,82 +79,107 @@ class Recipe:
 
     @cached_property
     def phee(self) -> Gold:
-        return Gold(corpora.linked_corpus("phee", "train"))
+        return Gold(self._take(corpora.linked_corpus("phee", "train")))
 
     @cached_property
     def archive(self) -> list[Document]:
-        return corpora.tagged(vaers_reports("2021", "train"))
+        return self._vaers("2021")
+
+    @cached_property
+    def recent(self) -> list[Document]:
+        return self._vaers(RECENT)
 
     @cached_property
     def facts(self) -> dict[str, Labelled]:
-        return targets.facts(self.narratives)
+        return targets.facts(self.with_facts)
 
     @cached_property
     def patients(self) -> dict[str, Labelled]:
-        recent = corpora.tagged(vaers_reports(RECENT, "train")[::2])
-        return corpora.patient_fields(
-            self.archive + recent + corpora.tagged(vaers_reports("2004", "train")[::6])
-        )
+        return corpora.patient_fields(self.archive + self.recent + self._vaers("2004", 6))
+
+    @cached_property
+    def role_corpora(self) -> list[Gold]:
+        return [self.narratives, self.phee, Gold(self.recent), self.mistagged]
+
+    @cached_property
+    def role_sets(self) -> list[Labelled]:
+        """The first four are those of `role_corpora`."""
+        return [
+            targets.roles(self.narratives, NO_ROLE),
+            targets.roles(self.phee, UNKNOWN),
+            corpora.not_suspects(self.role_corpora[2].cases),
+            targets.roles(self.mistagged, NO_ROLE),
+            targets.roles(Gold(corpora.with_field_roles(self.archive[::2])), UNKNOWN),
+        ]
+
+    @cached_property
+    def held_out_roles(self) -> list[Roles]:
+        """Predict roles fold by fold, so that links learn how far to trust one."""
+        golds, sets = self.role_corpora, self.role_sets
+        folds = [gold.products.reports[gold.products.leaders] % _ROLE_FOLDS for gold in golds]
+        chances = [np.zeros((len(own), len(ROLES)), np.float32) for own in folds]
+        for fold in range(_ROLE_FOLDS):
+            rest = [
+                one._replace(classes=np.where(own == fold, UNKNOWN, one.classes))
+                for one, own in zip(sets, folds, strict=False)
+            ]
+            classifier = fit([*rest, *sets[len(golds) :]], ROLES, windows.ROLE)
+            for one, own, filled in zip(sets, folds, chances, strict=False):
+                filled[own == fold] = classifier.probabilities(one.examples, owners=one.owners)[
+                    own == fold
+                ]
+        return [choose_roles(gold.cases, one) for gold, one in zip(golds, chances, strict=True)]
 
     def assertion(self) -> MentionClassifier:
-        untyped = Gold(relabelled(self.documents[::3], _UNTYPED) + corpora.negex())
-        sets = [targets.assertions(gold) for gold in (self.narratives, self.mistagged, untyped)]
-        return fit(sets, ASSERTIONS, windows.ASSERTION, 0.15)
+        untyped = Gold(relabelled(self.documents[::3], _UNTYPED) + self._take(corpora.negex()))
+        coded = Gold(corpora.with_coded_events(self.recent[::2]))
+        widened = Gold(targets.with_cues_inside(self.documents))
+        sets = map(targets.assertions, (self.narratives, self.mistagged, untyped, coded, widened))
+        return fit(list(sets), ASSERTIONS, windows.ASSERTION, c1=0.15, c2=0.6)
 
     def role(self) -> MentionClassifier:
-        sets = [
-            targets.roles(self.narratives),
-            targets.roles(self.mistagged),
-            targets.roles(Gold(corpora.with_field_roles(self.archive))),
-            targets.roles(Gold(self.phee.documents[::2]), UNKNOWN),
-        ]
-        return fit(sets, ROLES, windows.ROLE, 0.15)
+        return fit(self.role_sets, ROLES, windows.ROLE)
 
     def attribute(self) -> MentionClassifier:
-        maccrobat = Gold(corpora.linked_corpus("maccrobat", "train"))
-        sets = [targets.attributes(gold) for gold in (self.narratives, maccrobat)]
-        return fit(sets, _YES_OR_NO, windows.ATTRIBUTE, 0.3)
+        maccrobat = Gold(self._take(corpora.linked_corpus("maccrobat", "train")))
+        sets = map(targets.attributes, (self.narratives, maccrobat, self.phee))
+        return fit(list(sets), _YES_OR_NO, windows.ATTRIBUTE)
 
     def event(self) -> MentionClassifier:
-        sets = [targets.events(gold) for gold in (self.mistagged, self.phee)]
-        return fit(sets, _YES_OR_NO, windows.EVENT, 0.1)
+        sets = map(targets.events, (self.mistagged, self.phee), self.held_out_roles)
+        remedies = corpora.not_blamed(self.role_corpora[2].cases, self.held_out_roles[2])
+        return fit([*sets, remedies], _YES_OR_NO, windows.EVENT, c2=1.0)
 
     def fact_drug(self) -> MentionClassifier:
-        return fit([targets.fact_drugs(self.narratives)], _YES_OR_NO, windows.FACT_DRUG, 0.2)
+        ties = targets.fact_drugs(self.narratives, self.held_out_roles[0])
+        return fit([ties], _YES_OR_NO, windows.FACT_DRUG)
 
     def fact_event(self) -> MentionClassifier:
-        return fit([targets.fact_events(self.narratives)], _YES_OR_NO, windows.FACT_EVENT, 0.2)
+        return fit([targets.fact_events(self.narratives)], _YES_OR_NO, windows.FACT_EVENT)
 
-    def fact(self, name: str) -> MentionClassifier:
-        classes = ("none", *VALUES[name])  # type: ignore[index]
-        sets = [self.facts[name]]
-        if name in ("age", "sex"):
+    def fact(self, name: FactType) -> MentionClassifier:
+        classes, sets = ("none", *VALUES[name]), [self.facts[name]]
+        if name in ("age", "sex", "lot"):
             sets.append(self.patients[name])
+        if name == "sex":
+            return fit(sets, classes, windows.SEX, c2=2.0)
         if name == "seriousness":
-            first = fit(sets, classes, windows.FACT, 0.5)
-            older = [
-                one for year in ("1996", "2000", "2004") for one in vaers_reports(year, "train")
-            ]
-            sets.append(corpora.seriousness_fields(self.archive + corpora.tagged(older), first))
-        return fit(sets, classes, windows.FACT, 0.2 if name == "sex" else 0.5)
-
-    def train(self, name: str) -> MentionClassifier:
-        method: Callable[[], MentionClassifier] | None = getattr(self, name, None)
-        return method() if method else self.fact(name)
+            older = [one for year in (1995, *range(2001, 2006)) for one in self._vaers(str(year))]
+            first = fit(sets, classes, windows.FACT)
+            sets = [*sets * 3, corpora.seriousness_fields(self.archive + older, first)]
+        return fit(sets, classes, windows.FACT, c2=0.5)
 
 
-NAMES = ("assertion", "role", "attribute", "event", "fact_drug", "fact_event", *VALUES)
-
-
-def main() -> None:
-    import time
-
-    path, recipe = resource_path("cases.model"), Recipe()
-    classifiers = dict(load_classifiers(path)) if sys.argv[1:] else {}
-    for name in sys.argv[1:] or NAMES:
-        t = time.process_time()
-        classifiers[name] = recipe.train(name)
-        print(name, len(classifiers[name].codes), round(time.process_time() - t, 1))
+@click.command(help=__doc__)
+@click.option(
+    "--only", type=click.Choice(NAMES), multiple=True, help="Keep the others as they are."
+)
+@sample_option
+def main(only: Sequence[str], build: Build) -> None:
+    path, recipe = build.output("cases.model"), Recipe(build)
+    classifiers = dict(load_classifiers(path)) if only else {}
+    for name in only or NAMES:
+        classifiers[name] = recipe.fact(name) if name in VALUES else getattr(recipe, name)()
     save_classifiers(classifiers, path)
 
 

@@ -53,11 +53,8 @@ def compare(gold: Document, found: Document) -> Iterator[Check]:
             yield "attribute links", True, bool(said[index]) and said[index] <= right[twin], entity
 
     def facts(document: Document) -> set[tuple[str, object]]:
-        pairs = {
-            (one.type, round(one.value) if one.type == "age" else one.value)
-            for one in document.facts
-        }  # type: ignore[arg-type]
-        return pairs - {("outcome", "fatal")}
+        values = ((one.type, one.value) for one in document.facts if one.value != "fatal")
+        return {(type, round(float(value)) if type == "age" else value) for type, value in values}
 
     for fact in facts(gold) | facts(found):
         evidence = next(

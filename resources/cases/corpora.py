@@ -6,21 +6,28 @@ import numpy as np
 from msgspec.structs import replace
 
 from aetagger import Document, load_dataset
+from aetagger.cases.assertion.scoped import scope_mentions
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.model import MentionClassifier
 from aetagger.cases.classifier.training import UNKNOWN, Labelled
-from aetagger.cases.facts.statements import VALUES, fact_examples, sex_of
+from aetagger.cases.coding import Coder
+from aetagger.cases.facts.candidates import fact_examples
+from aetagger.cases.facts.statements import VALUES
+from aetagger.cases.links.events import event_pairs
 from aetagger.cases.links.products import Products
+from aetagger.cases.links.roles import SUSPECT, Roles, role_examples
 from aetagger.cases.pairs import best_of_each
+from aetagger.kernels import Flags
 from aetagger.labels import USUAL_SCHEME
 from aetagger.pipeline import Pipeline
 from benchmarks.assertion import read_rows
+from resources.cases.targets import sexes
 from resources.vaers_fields import field, is_listed, narratives_only
 
 # The fields that say whether each kind of seriousness holds.
 SERIOUSNESS_FIELDS = {"death": ("DIED",), "hospitalisation": ("HOSPITAL", "X_STAY")}
 # Below this probability, a report whose field is ticked is taken not to state it.
-_LEAST_STATED = 0.03
+_LEAST_STATED = 0.01
 
 
 def in_order(document: Document) -> Document:
@@ -78,28 +85,75 @@ def with_field_roles(reports: Sequence[Document]) -> list[Document]:
     ]
     products = CaseBatch.of_labelled(documents).get(Products)
     entities = [entity for document in documents for entity in document.entities]
-    for mention, report, is_vaccine in zip(
-        products.mentions, products.reports, products.is_vaccine, strict=True
+    for mention, report, is_vaccine, is_coded in zip(
+        products.mentions, products.reports, products.is_vaccine, products.is_coded, strict=True
     ):
         role = field_role(documents[report], entities[mention].text, is_vaccine)
-        entities[mention].role = role or "treatment"  # type: ignore[assignment]
+        entities[mention].role = role or ("treatment" if is_coded else None)
     return documents
 
 
+def _may_be_vaccines(products: Products) -> Flags:
+    """Mark the products that are vaccines, or are unknown to the terminology."""
+    is_coded = np.bincount(products.owners, products.is_coded) > 0
+    marked: Flags = (np.bincount(products.owners, products.is_vaccine) > 0) | ~is_coded
+    return marked
+
+
+def not_suspects(cases: CaseBatch) -> Labelled:
+    """Label the drugs of tagged vaccine reports, of which only vaccines are suspects."""
+    products = cases.get(Products)
+    classes = np.where(_may_be_vaccines(products), UNKNOWN, SUSPECT)
+    return Labelled(role_examples(cases), classes, products.owners, excluded=True)
+
+
+def not_blamed(cases: CaseBatch, roles: Roles) -> Labelled:
+    """Label the event links of tagged vaccine reports, in which no other drug is blamed."""
+    (_, heads), examples = event_pairs(cases, roles)
+    products = cases.get(Products)
+    is_vaccine = _may_be_vaccines(products)[products.owners[products.mentions.searchsorted(heads)]]
+    return Labelled(examples, np.where(is_vaccine, UNKNOWN, 0))
+
+
+def with_coded_events(reports: Sequence[Document]) -> list[Document]:
+    """Label an event of a tagged report present if VAERS's coders gave it and no cue denies it."""
+    by_cue = iter(scope_mentions(CaseBatch.of_labelled(reports)).assertions.tolist())
+    coder = Coder.load()
+    for report in reports:
+        names = report.meta.get("coded_events", [])
+        coded = set(coder.code(names, ["AE"] * len(names))) - {None}
+        concepts = coder.code([one.text for one in report.entities], ["AE"] * len(report.entities))
+        for entity, concept in zip(report.entities, concepts, strict=True):
+            is_present = next(by_cue) == 0 and entity.label == "AE" and concept in coded
+            entity.assertion = "present" if is_present else None
+    return list(reports)
+
+
 def patient_fields(reports: Sequence[Document]) -> dict[str, Labelled]:
-    """Label each candidate age and sex by whether it agrees with the report's field."""
+    """Label each candidate age, sex and lot by whether it agrees with the report's field."""
     cases = CaseBatch.of_labelled(reports)
     candidates, examples = fact_examples(cases)
     owners = cases.batch.document_ids[candidates.first]
-    sets = {name: Labelled(examples, np.full(len(examples), UNKNOWN)) for name in ("age", "sex")}
+    sets = {name: Labelled(examples, np.full(len(examples), UNKNOWN)) for name in ("age", "lot")}
     for row in candidates.rows["age"].tolist():
         if age := field(reports[owners[row]], "AGE_YRS"):
             sets["age"].classes[row] = abs(float(age) - float(candidates.values[row])) <= min(
                 1, float(age) / 3
             )
-    for row in candidates.rows["sex"].tolist():
-        if (sex := field(reports[owners[row]], "SEX")) in ("F", "M"):
-            sets["sex"].classes[row] = sex_of(candidates.groups[row])[0].upper() == sex
+    known = [{"F": "female", "M": "male"}.get(field(report, "SEX")) for report in reports]
+    sets["sex"] = sexes(cases, candidates, examples, known)
+    for row in candidates.rows["lot"].tolist():
+        lot, given = (
+            str(candidates.values[row]).upper(),
+            field(reports[owners[row]], "VAX_LOT").upper(),
+        )
+        # One of another length is no lot; one of the same may be that of another dose.
+        if (
+            given.isalnum()
+            and not given.isalpha()
+            and (lot == given or abs(len(lot) - len(given)) > 1)
+        ):
+            sets["lot"].classes[row] = lot == given
     return sets
 
 

@@ -1,29 +1,32 @@
 """Turns labelled documents into each classifier's examples and classes."""
 
 import random
+import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from aetagger.cases.assertion.forms import YES
 from aetagger.cases.assertion.step import assertion_examples
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Range
+from aetagger.cases.classifier.examples import Examples, Range
 from aetagger.cases.classifier.training import UNKNOWN, Labelled
 from aetagger.cases.context import ASSERTIONS, Context
-from aetagger.cases.facts.statements import VALUES, fact_examples, sex_of
+from aetagger.cases.facts.candidates import Candidates, fact_examples
+from aetagger.cases.facts.statements import VALUES, sex_of, sex_owners
 from aetagger.cases.facts.step import ABOUT_DRUGS, ABOUT_EVENTS, drug_ties, event_ties
 from aetagger.cases.links.attributes import attribute_pairs
+from aetagger.cases.links.events import event_pairs
 from aetagger.cases.links.products import Products
-from aetagger.cases.links.roles import NO_ROLE, ROLES, role_examples
-from aetagger.cases.links.step import event_pairs
+from aetagger.cases.links.roles import ROLES, Roles, role_examples
 from aetagger.document import Document, Entity, Fact
 from aetagger.kernels import Longs
 from aetagger.text.column import Column
 
-# Links are trained on roles of which this share is wrong, as predicted ones will be.
-_ROLE_NOISE = 0.12
+_LEADING_CUE = re.compile(r"\b(?:no|not|without|denies|did not have) $", re.IGNORECASE)
 
 
 class Gold:
@@ -46,17 +49,13 @@ class Gold:
                 self.drugs[origin + link.tail].add(self.names[origin + link.head])
             self.facts += [(report, fact) for fact in document.facts]
 
-    def roles(self, unlabelled: int = NO_ROLE) -> Longs:
+    def roles(self, unlabelled: int) -> Longs:
         """Return each product's commonest role. Mentions that have none do not count."""
         votes = np.zeros((len(self.products.leaders), len(ROLES)))
         for owner, mention in zip(self.products.owners, self.products.mentions, strict=True):
             if role := self.entities[mention].role:
                 votes[owner, ROLES.index(role)] += 1
         return np.where(votes.any(axis=1), votes.argmax(axis=1), unlabelled)
-
-    def noisy_roles(self) -> Longs:
-        roles, chance = self.roles(), np.random.default_rng(0)
-        return np.where(chance.random(len(roles)) < _ROLE_NOISE, chance.permutation(roles), roles)
 
     def tokens(self, facts: Sequence[tuple[int, Fact]]) -> Range:
         """Return the tokens of each fact's evidence."""
@@ -71,7 +70,7 @@ class Gold:
 def relabelled(
     documents: Sequence[Document], swaps: Mapping[str, tuple[str, float]]
 ) -> list[Document]:
-    """Give a share of each label's mentions another label, as a tagger that errs or differs would."""
+    """Give a share of each label's mentions another label, as a tagger that errs would."""
     chance = random.Random(0)
 
     def swapped(entity: Entity) -> Entity:
@@ -90,6 +89,20 @@ def relabelled(
     ]
 
 
+def with_cues_inside(documents: Sequence[Document]) -> list[Document]:
+    """Widen each denied mention over a cue just before it, as some corpora's spans do."""
+    widened = []
+    for one in documents:
+        entities = []
+        for entity in one.entities:
+            cue = _LEADING_CUE.search(one.text, max(entity.start - 20, 0), entity.start)
+            if entity.assertion == "negated" and cue:
+                entities.append(replace(entity, start=cue.start()))
+        if entities:
+            widened.append(Document(one.text, entities))
+    return widened
+
+
 def assertions(gold: Gold) -> Labelled:
     masks = gold.cases.get(Context).masks
     classes = [
@@ -99,7 +112,7 @@ def assertions(gold: Gold) -> Labelled:
     return Labelled(assertion_examples(gold.cases), np.array(classes))
 
 
-def roles(gold: Gold, unlabelled: int = NO_ROLE) -> Labelled:
+def roles(gold: Gold, unlabelled: int) -> Labelled:
     return Labelled(role_examples(gold.cases), gold.roles(unlabelled), gold.products.owners)
 
 
@@ -118,9 +131,9 @@ def attributes(gold: Gold) -> Labelled:
     return Labelled(examples, classes)
 
 
-def events(gold: Gold) -> Labelled:
+def events(gold: Gold, roles: Roles) -> Labelled:
     """The narratives link no general statement or relative's event, but its sentence may."""
-    (tails, heads), examples = event_pairs(gold.cases, gold.noisy_roles())
+    (tails, heads), examples = event_pairs(gold.cases, roles)
     classes = _linked(gold, tails, heads)
     classes[
         gold.cases.get(Context).asserted("hypothetical", "other_person")[tails] & (classes == 0)
@@ -131,45 +144,55 @@ def events(gold: Gold) -> Labelled:
 def facts(gold: Gold) -> dict[str, Labelled]:
     """A candidate states a fact if it lies in its evidence, or agrees with the patient's sex."""
     candidates, examples = fact_examples(gold.cases)
-    batch = gold.cases.batch
     stated: dict[tuple[str, int], Any] = {}
     for (report, fact), first, stop in zip(gold.facts, *gold.tokens(gold.facts), strict=True):
         name, value = ("seriousness", "death") if fact.value == "fatal" else (fact.type, fact.value)
         places = [report] if name == "sex" else range(first, stop)
         stated |= dict.fromkeys(((name, place) for place in places), value)
-    sets = {}
+    sets: dict[str, Labelled] = {}
     for name, rows in candidates.rows.items():
-        classes = np.full(len(examples), UNKNOWN)
-        for row in rows.tolist():
+        if name == "sex":
+            known = [stated.get((name, report), "") for report in range(len(gold.documents))]
+            sets[name] = sexes(gold.cases, candidates, examples, known)
+            continue
+        classes = np.zeros(len(rows), np.int64)
+        for index, row in enumerate(rows.tolist()):
             first, stop = candidates.first[row], candidates.stop[row]
-            if name == "sex":
-                classes[row] = stated.get((name, batch.document_ids[first])) == sex_of(
-                    candidates.groups[row]
-                )
-                continue
-            value = next((stated[name, t] for t in range(first, stop) if (name, t) in stated), None)
+            if name == "seriousness" and examples.traits["answer"].ids[row] == YES:
+                stop += 3  # the labels take a form's answer for the evidence
+            said = next((stated[name, t] for t in range(first, stop) if (name, t) in stated), None)
             if name == "age":
-                classes[row] = value is not None and abs(value - candidates.values[row]) < 0.6
-            elif name == "lot":
-                classes[row] = value is not None
-            else:
-                classes[row] = 0 if value is None else 1 + VALUES[name].index(value)  # type: ignore[index]
-        sets[name] = Labelled(examples, classes)
+                classes[index] = said is not None and abs(said - candidates.values[row]) < 0.6
+            elif said is not None:
+                classes[index] = 1 if name == "lot" else 1 + VALUES[name].index(said)
+        sets[name] = Labelled(examples, classes, rows=rows)
     return sets
 
 
-def fact_drugs(gold: Gold) -> Labelled:
+def sexes(
+    cases: CaseBatch, candidates: Candidates, examples: Examples, known: Sequence[str | None]
+) -> Labelled:
+    """Label each report's words for a sex by whether that is the patient's. None is unknown."""
+    rows, owners = candidates.rows["sex"], sex_owners(cases, candidates)
+    classes = np.full(owners.max(initial=-1) + 1, UNKNOWN)
+    for row, owner in zip(rows.tolist(), owners.tolist(), strict=True):
+        if (sex := known[cases.batch.document_ids[candidates.first[row]]]) is not None:
+            classes[owner] = sex == sex_of(candidates.groups[row])
+    return Labelled(examples, classes, owners, rows=rows)
+
+
+def fact_drugs(gold: Gold, roles: Roles) -> Labelled:
     return _ties(
         gold,
         ABOUT_DRUGS,
-        lambda *facts: drug_ties(gold.cases, *facts, gold.noisy_roles()),
+        partial(drug_ties, gold.cases, roles=roles),
         gold.names,
     )
 
 
 def fact_events(gold: Gold) -> Labelled:
     names = [entity.text.lower() for entity in gold.entities]
-    return _ties(gold, ABOUT_EVENTS, lambda *facts: event_ties(gold.cases, *facts), names)
+    return _ties(gold, ABOUT_EVENTS, partial(event_ties, gold.cases), names)
 
 
 def _ties(

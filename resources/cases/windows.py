@@ -42,12 +42,15 @@ def sentence(prefix: str = "") -> list[Window]:
 
 
 ASSERTION = [
-    *traits("cue section mention box exposures_before"),
+    *traits("cue section mention answer exposures_before"),
     *traits("cue section exposures_before", "mention"),
     Window("section", partner="cue"),
     *sentence(),
     Window("token", "cue", 0, 3, "cue"),
     Window("token", "inside", 0, 3),
+    Window("token", "inside", 0, 4, "cue_inside"),
+    *traits("double_negative") * 2,
+    *traits("cue term", "cue_inside"),
     Window("frame_group", "before", -4, 0, "cue"),
     Window("frame_group", "after", 0, 3, "cue"),
     Window("frame_group", "before", -3, 0, "mention"),
@@ -56,9 +59,12 @@ ASSERTION = [
 ]
 
 ROLE = [
-    *traits("name ending vaccine section cue box mention mentions products products_before"),
+    *traits("name ending vaccine section cue answer mention mentions products products_before"),
     *traits("products_in_sentence events_before events_before_first events_after"),
-    *traits("events_after_in_sentence vaccine_words"),
+    *traits("events_after_in_sentence vaccine_words exposures_before first_person"),
+    *traits("onset_follows event_count"),
+    *traits("events_before_first vaccine_words event_count first_person", "onset_follows"),
+    *traits("event_count name exposures_before first_person", "events_before_first"),
     *traits("vaccine products_before events_before_first", "vaccine_words"),
     *traits("events_before_first products events_after mention", "products_before"),
     *traits("section events_before events_after_in_sentence", "mention"),
@@ -104,8 +110,12 @@ _DRUG_PAIR = [
 
 EVENT = [
     *_DRUG_PAIR,
+    *traits("attached suspicion") * 2,
+    *traits("role side", "attached"),
+    *traits("side vaccine_words named_before suspects", "suspicion"),
+    Window("vaccine", partner="vaccine_words"),
     *traits("assertion section", "role"),
-    *traits("assertion events_between", "side"),
+    *traits("assertion events_between crosses", "side"),
     Window("frame_group", "before", -4, 0, "suspects_before"),
     Window("frame_group", "after", 0, 4, "suspects_before"),
 ]
@@ -117,13 +127,31 @@ FACT_EVENT = [
     Window("token", "inside", 0, 2, "side"),
 ]
 
+SEX = [
+    *traits("group sex_balance section place first_person others_before"),
+    *traits("first_person others_before sex_balance vaccine_words", "group"),
+    Window("others_before", partner="first_person"),
+    Window("token", "inside", 0, 1),
+    Window("token", "inside", 0, 1, "first_person"),
+    Window("word", "before", -1, 0),
+    Window("word", "after", 0, 1),
+    Window("group", "before", -2, 0, "group"),
+    Window("group", "after", 0, 2, "group"),
+]
+
 FACT = [
+    *traits("answer age_words age_words"),
     *traits("group section negation in_mention size place events_before events_after"),
     *traits("stopped_before restarted_before treated_before first_person"),
     *traits("section negation events_before stopped_before restarted_before in_mention", "group"),
     *traits("first_person vaccine_words", "group"),
+    *traits("size sex_balance others_before place", "group"),
+    Window("others_before", partner="first_person"),
+    Window("lots_before"),
     Window("stopped_before", partner="vaccine_words"),
-    Window("token", "inside", 0, 4),
+    # Repeats make a feature cheaper under the penalty, and less often dropped out.
+    *traits("group") * 3,
+    *[Window("token", "inside", 0, 4)] * 2,
     Window("token", "inside", 0, 4, NEXT),
     *sentence(),
     Window("group", "before", -1, 0, "group"),

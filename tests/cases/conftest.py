@@ -4,10 +4,8 @@ import re
 
 import pytest
 
-from aetagger.cases.assertion.step import assert_mentions
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.links.step import link_mentions
-from aetagger.cases.times.timeline import build_timeline
+from aetagger.cases.steps import resolve_steps
 from aetagger.document import Document, Entity
 
 LABELS = {
@@ -21,6 +19,7 @@ LABELS = {
     "U": "Duration",
     "I": "Indication",
     "X": "Device",
+    "O": "OSSD",
 }
 
 
@@ -35,12 +34,12 @@ def _parse(marked_up, meta):
 
 @pytest.fixture(scope="session")
 def analyse_all():
-    """Run assertion, links and the timeline over marked-up texts, as one batch."""
+    """Run assertion, links, the timeline and facts over marked-up texts, as one batch."""
 
     def analyse_all(texts, **meta):
         documents = [_parse(text, meta) for text in texts]
         cases = CaseBatch.of_labelled(documents)
-        for step in (assert_mentions, link_mentions, build_timeline):
+        for step in resolve_steps(["assertion", "links", "timeline", "facts"]):
             step(cases)
         return cases.to_documents()
 

@@ -16,7 +16,7 @@ from aetagger.text.column import Column
 _TOPIC_KEYS = ("none", *TOPICS)
 _NORMAL, _NEGATIVE_RESULT = map(_TOPIC_KEYS.index, ("normal", "negative_result"))
 _RENAMED = {"none": "present", "normal": "negated", "negative_result": "negated"}
-_ASSERTION_OF = np.array([ASSERTIONS.index(_RENAMED.get(key, key)) for key in _TOPIC_KEYS])  # type: ignore[arg-type]
+_ASSERTION_OF = np.array([ASSERTIONS.index(_RENAMED.get(key, key)) for key in _TOPIC_KEYS])
 
 
 class Scoped(NamedTuple):
@@ -38,7 +38,7 @@ def scope_mentions(cases: CaseBatch, cues: Cues | None = None) -> Scoped:
     matches, _, claims = (cues or Cues.load()).scopes(cases.batch)
     claim = np.maximum(claims[OPENING].take(spans.first), claims[CLOSING].take(spans.stop - 1))
     topics, cue = np.divmod(claim, 1 << TOPIC_SHIFT)
-    first, stop = (np.append(edges, np.int32(0)).take(cue) for edges in matches[:2])
+    first, stop = (np.append(edges, np.int32(0))[cue] for edges in (matches.first, matches.stop))
     # "Afebrile" is no event, but is true as a status; an "afebrile seizure" happened.
     topics[(topics == _NORMAL) & ~(cases.having(*CONDITIONS) & (spans.stop == stop))] = 0
     # A test with a negative result was still done.

@@ -2,23 +2,26 @@
 
 import numpy as np
 
+from aetagger.analysis.concepts import concept_types
 from aetagger.analysis.cues import Cues
-from aetagger.analysis.sections import find_sections
+from aetagger.analysis.sections import find_sections, section_assertions
+from aetagger.cases.assertion.forms import NO, YES, form_answers
 from aetagger.cases.assertion.scoped import scope_mentions
-from aetagger.cases.assertion.tick_boxes import tick_boxes
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, Numbers
+from aetagger.cases.classifier.examples import Examples, Numbers, flag
 from aetagger.cases.classifier.model import shipped_classifiers
 from aetagger.cases.context import ASSERTIONS, MASKS, Context, count_in
-from aetagger.kernels import Floats, Ints, Longs
+from aetagger.cases.word_groups import among
+from aetagger.kernels import Floats, Longs
 from aetagger.labels import DRUGS, NON_CLINICAL
 from aetagger.text.column import Column
 
 _NAMES = np.array(ASSERTIONS, object)
-# Hiding a real event is the worst error, so "present" wins unless another class is this much
-# likelier. A cue is seldom wrong, so its class has odds of its own. Chosen on held-out narratives.
-_PRESENT_ODDS = 4.0
-_CUE_ODDS = 30.0
+_PRESENT, _NEGATED = ASSERTIONS.index("present"), ASSERTIONS.index("negated")
+# The odds that each rule has against the classifier, chosen on held-out narratives. Hiding a real
+# event is the worst error, so an event that no rule governs has odds of being present.
+_ANSWER_ODDS, _CUE_ODDS, _WEAK_CUE_ODDS, _SECTION_ODDS = 1000.0, 100.0, 4.0, 12.0
+_EVENT_ODDS, _UNCUED_NEGATION_ODDS = 3.0, 0.2
 
 
 def assertion_examples(cases: CaseBatch) -> Examples:
@@ -28,15 +31,27 @@ def assertion_examples(cases: CaseBatch) -> Examples:
     so_far = ranges["earlier"][0], spans.first
     drugs = spans.first[cases.having(*DRUGS)]
     exposures = np.sort(np.append(drugs, context.grouped("vaccine")))
+    is_cued = scoped.topics.ids > 0
+    is_without = is_cued & among("without").take(context.groups[scoped.first])
+    before_cue = ranges["before"][0], scoped.first
     traits = {
         "cue": scoped.topics,
         "section": context.section(spans.first),
         "mention": Column(context.masks, MASKS),
-        "box": tick_boxes(context, spans.first, spans.stop),
+        "answer": cases.get(form_answers),
+        "cue_inside": flag(is_cued & (scoped.first >= spans.first) & (scoped.first < spans.stop)),
+        "double_negative": flag(is_without & context.has(before_cue, "cannot", "not")),
+        "term": _last_term(cases),
         "exposures_before": count_in(exposures, so_far, 1),
     }
-    cue = scoped.first, np.where(scoped.topics.ids, scoped.stop, scoped.first)
+    cue = scoped.first, np.where(is_cued, scoped.stop, scoped.first)
     return Examples(context.layers, ranges | {"cue": cue}, traits)
+
+
+def _last_term(cases: CaseBatch) -> Column:
+    """Return the semantic type of each mention's last word: "no fever" ends in a symptom."""
+    ids, keys = cases.batch.get(concept_types)
+    return Column(ids.take(cases.spans.stop - 1), keys)
 
 
 def assert_mentions(cases: CaseBatch) -> None:
@@ -47,7 +62,8 @@ def assert_mentions(cases: CaseBatch) -> None:
     is_clinical = ~cases.having(*NON_CLINICAL)
     rows = np.flatnonzero(is_clinical & (cases.get(Context).masks > 0))
     chosen = by_cue.copy()
-    chosen[rows] = choose_assertions(classifier.probabilities(examples, rows), by_cue[rows])
+    chances = classifier.probabilities(examples, rows) * _rule_odds(cases, examples)[rows]
+    chosen[rows] = chances.argmax(axis=1)
     first, stop = scoped.first.copy(), scoped.stop.copy()
     if len(learned := np.flatnonzero((chosen != by_cue) & (chosen > 0))):
         tokens = classifier.strongest_tokens(examples, learned, chosen[learned])
@@ -64,15 +80,31 @@ def assert_mentions(cases: CaseBatch) -> None:
     cases.assertion_cues[cued] = cases.batch.slices(first[cued], stop[cued])
 
 
-def choose_assertions(probabilities: Floats, by_cue: Ints) -> Longs:
-    """Return each mention's index in ASSERTIONS."""
-    probabilities[np.arange(len(by_cue)), by_cue] *= np.where(by_cue, _CUE_ODDS, _PRESENT_ODDS)
-    chosen: Longs = probabilities.argmax(axis=1)
-    return chosen
+def _rule_odds(cases: CaseBatch, examples: Examples) -> Floats:
+    """Return how much forms, cues and sections favour each assertion of each mention."""
+    mentions = np.arange(len(cases.spans))
+    odds = np.ones((len(mentions), len(ASSERTIONS)), np.float32)
+    implied = {name: ASSERTIONS.index(one) for name, one in section_assertions().items()}
+    by_section = examples.traits["section"].lookup(implied)
+    by_cue = cases.get(scope_mentions).assertions
+    odds[mentions, by_section] = np.where(by_section, _SECTION_ODDS, 1)
+    # A cue inside the span may be part of the event, as in "no appetite".
+    cue_odds = np.where(examples.traits["cue_inside"].ids, _WEAK_CUE_ODDS, _CUE_ODDS)
+    # Nor does a cue's scope decide in "cannot stand without vomiting", or on a drug beyond it.
+    cue_odds[(examples.traits["double_negative"].ids > 0) | cases.having(*DRUGS)] = _WEAK_CUE_ODDS
+    cue_odds[examples.traits["cue"].lookup({"normal": 1}) > 0] = _ANSWER_ODDS
+    odds[mentions[by_cue > 0], by_cue[by_cue > 0]] = cue_odds[by_cue > 0]
+    is_ungoverned = (by_cue == 0) & (by_section == 0) & cases.having("event")
+    odds[is_ungoverned, _PRESENT] = _EVENT_ODDS
+    odds[is_ungoverned, _NEGATED] = _UNCUED_NEGATION_ODDS
+    answers = examples.traits["answer"].ids
+    odds[answers == NO, _NEGATED] = _ANSWER_ODDS
+    odds[answers == YES, _NEGATED] = 0
+    return odds
 
 
 def _evidence(cases: CaseBatch, mentions: Longs, tokens: Longs) -> tuple[Numbers, Numbers]:
-    """Return the heading over each mention, or else the phrase or mention at its strongest token."""
+    """Return the heading over each mention, or else the phrase at its strongest token."""
     batch, spans, phrases = cases.batch, cases.spans, cases.get(Context).phrases
     first = np.where(tokens < 0, spans.first[mentions], tokens)
     stop = first + 1

@@ -75,6 +75,11 @@ class Layers:
         self.ranks.cumsum(axis=1, out=self.ranks)
         self._encoded: dict[Vocabulary, Ints] = {}
 
+    def ranks_of(self, name: str) -> Ints:
+        """Return, for each token, how many of one layer's tokens come before it."""
+        ranks: Ints = self.ranks[list(self.layers).index(name)]
+        return ranks
+
     def encode(self, vocabulary: Vocabulary) -> Ints:
         """Return the numbers of each layer's keys, in a row that is padded at its end."""
         if vocabulary not in self._encoded:
@@ -109,7 +114,7 @@ class Examples:
         self._encoded: dict[Vocabulary, Ints] = {}
 
     def __len__(self) -> int:
-        return self._edges.shape[2]
+        return int(self._edges.shape[2])
 
     def features(
         self, windows: tuple[Window, ...], vocabulary: Vocabulary, rows: Numbers | None = None

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aetagger.bundle import Bundle
 from aetagger.cases.classifier.examples import Examples, Features, Numbers, Vocabulary, Window
@@ -62,7 +64,7 @@ class MentionClassifier:
         """Return the token whose features most favour each example's class, or -1 for none."""
         features, found = self._find(examples, rows)
         owners = np.arange(len(rows)).repeat(np.diff(features.bounds))
-        margins = self._padded[found, classes[owners]] - self._padded[found, 0]
+        margins = self._padded[found, classes[owners]] - self._padded[found].mean(axis=1)
         windows = features.codes[:, 0] % len(self.windows)
         tokens = np.full(len(found), -1)
         for index, window in enumerate(self.windows):
@@ -115,7 +117,7 @@ def save_classifiers(classifiers: Classifiers, path: Path) -> None:
         keys, windows = np.divmod(one.codes[:, 0], len(one.windows))
         names = np.array(list(one.vocabulary.numbers), object)
         keys, partners = (shared.encode(names[old].tolist()) for old in (keys, one.codes[:, 1]))
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "codes": np.array([keys * len(one.windows) + windows, partners], np.int32),
             "weights": one.weights.astype(np.float16),
             "bias": one.bias,

@@ -14,11 +14,16 @@ UNKNOWN = -1
 
 
 class Labelled(NamedTuple):
-    """Examples with their classes as indexes, or UNKNOWN. With `owners`, an owner has one class."""
+    """Examples with their classes as indexes, or UNKNOWN. With `owners`, an owner has one class.
+
+    With `excluded`, all that is known of an example is that it does not have its class.
+    """
 
     examples: Examples
     classes: Numbers
     owners: Numbers | None = None
+    excluded: bool = False
+    rows: Numbers | None = None  # the examples to use, which `classes` or `owners` follow
 
 
 def train_classifier(
@@ -32,12 +37,12 @@ def train_classifier(
 ) -> MentionClassifier:
     """Learn from the features that `min_count` examples have, and keep those that matter."""
     vocabulary = Vocabulary(grows=True)
-    listed = [one.examples.features(tuple(windows), vocabulary) for one in sets]
+    listed = [one.examples.features(tuple(windows), vocabulary, one.rows) for one in sets]
     codes = np.concatenate([features.codes for features in listed])
     distinct, columns = np.unique(codes.view(np.int64).ravel(), return_inverse=True)
     blocks = []
     start = 0
-    for (_, targets, owners), (bounds, own_codes, _) in zip(sets, listed, strict=True):
+    for (_, targets, owners, *_), (bounds, own_codes, _) in zip(sets, listed, strict=True):
         entries = np.ones(len(own_codes), np.float32), columns[start : start + len(own_codes)]
         block = sparse.csr_matrix((*entries, bounds), (len(bounds) - 1, len(distinct)))
         start += len(own_codes)
@@ -49,9 +54,13 @@ def train_classifier(
     matrix.sum_duplicates()
     common = np.flatnonzero(matrix.getnnz(axis=0) >= min_count)
     tags = np.concatenate([one.classes[one.classes != UNKNOWN] for one in sets]).astype(np.int32)
+    allowed = None
+    if any(one.excluded for one in sets):
+        excluded = [np.full(np.count_nonzero(one.classes != UNKNOWN), one.excluded) for one in sets]
+        allowed = (tags[:, None] == np.arange(len(classes))) != np.concatenate(excluded)[:, None]
     bounds = np.arange(len(tags) + 1, dtype=np.int32)
     weights, bias, _ = learner(
-        TrainingData(matrix[:, common], tags, bounds, len(classes), bio=False)
+        TrainingData(matrix[:, common], tags, bounds, len(classes), allowed, bio=False)
     )
     weights = weights - weights.mean(axis=1, keepdims=True)
     kept = np.abs(weights).max(axis=1) >= min_weight

@@ -4,16 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aetagger.cases.assertion.forms import NO
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, bucket
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import MASKS, Context, count_in
-from aetagger.cases.facts.candidates import Candidates, find_candidates
+from aetagger.cases.facts.candidates import FEMALE, Candidates, fact_examples
 from aetagger.cases.pairs import best_of_each
-from aetagger.cases.word_groups import among, word_groups
+from aetagger.cases.word_groups import among
 from aetagger.document import FactType
-from aetagger.kernels import Floats
-from aetagger.text.column import Column
+from aetagger.kernels import Floats, Longs
 
 # The classes of each type's classifier, after "none". Age, sex and lot take the candidate's value.
 VALUES: dict[FactType, tuple[str, ...]] = {
@@ -33,8 +31,16 @@ VALUES: dict[FactType, tuple[str, ...]] = {
     "rechallenge": ("positive", "negative"),
     "lot": ("stated",),
 }
-# The least probability of a fact, chosen on held-out narratives and VAERS reports.
-LEAST_SCORES = dict.fromkeys(VALUES, 0.4) | {"age": 0.6, "sex": 0.7, "lot": 0.5}
+# The least probability of a fact, by type or value, chosen on validation data.
+_LEAST_SCORE = 0.4
+_LEAST_SCORES = {
+    "age": 0.6,
+    "sex": 0.75,
+    "lot": 0.6,
+    "dechallenge": 0.25,
+    "rechallenge": 0.3,
+    "hospitalisation": 0.2,
+}
 _ONE_FOR_A_REPORT = ("age", "sex")
 
 
@@ -47,55 +53,33 @@ class Statement(NamedTuple):
     score: float
 
 
-def fact_examples(cases: CaseBatch) -> tuple[Candidates, Examples]:
-    """Describe every candidate."""
-    context, spans = cases.get(Context), cases.spans
-    candidates = find_candidates(context)
-    first, stop = candidates.first, candidates.stop
-    ranges = context.ranges(first, stop)
-    report_start = ranges["earlier"][0]
-    so_far = report_start, first
-    events = spans.first[cases.having("event")]
-    numbers = np.zeros(len(first))
-    for row, value in candidates.values.items():
-        numbers[row] = len(value) if isinstance(value, str) else value
-    scopes = cases.cues.load().negation_states(cases.batch)
-    traits = {
-        "group": Column(candidates.groups, word_groups().names),
-        "section": context.section(first),
-        "negation": Column(scopes.ids.take(first), scopes.keys),
-        "in_mention": Column(
-            np.where(context.token_masks[first] < 0, 0, context.token_masks[first]), MASKS
-        ),
-        "size": bucket(numbers, 1, 4, 6, 9, 13, 20, 100),
-        "place": bucket(first - report_start, 2, 6, 15, 40),
-        "events_before": count_in(events, so_far, 1),
-        "events_after": count_in(events, (stop, ranges["later"][1]), 1),
-        "stopped_before": count_in(context.grouped("stop", "off", "switch", "reduce"), so_far, 1),
-        "restarted_before": count_in(context.grouped("restart", "rechallenge"), so_far, 1),
-        "treated_before": count_in(context.grouped("treat"), so_far, 1),
-        "first_person": count_in(context.grouped("i"), (report_start, ranges["later"][1]), 1, 3),
-        "vaccine_words": count_in(
-            context.grouped("vaccine"), (report_start, ranges["later"][1]), 1
-        ),
-    }
-    return candidates, Examples(context.layers, ranges, traits)
-
-
 def find_statements(cases: CaseBatch) -> tuple[Candidates, list[Statement]]:
     """Return the candidates, and those of them that state a fact."""
     candidates, examples = fact_examples(cases)
     statements = []
     for type, rows in candidates.rows.items():
         if len(rows):
-            chances = shipped_classifiers()[type].probabilities(examples, rows)
-            statements += _accepted(cases, candidates, type, chances)  # type: ignore[arg-type]
+            owners = sex_owners(cases, candidates) if type == "sex" else None
+            chances = shipped_classifiers()[type].probabilities(examples, rows, owners=owners)
+            if owners is not None:
+                chances = chances[owners]
+            if type == "seriousness":
+                chances[examples.traits["answer"].ids[rows] == NO] = 0
+            statements += _accepted(cases, candidates, type, chances)
     return candidates, statements
+
+
+def sex_owners(cases: CaseBatch, candidates: Candidates) -> Longs:
+    """Number each report's words for one sex alike, since they are judged together."""
+    rows = candidates.rows["sex"]
+    reports = cases.batch.document_ids.take(candidates.first[rows])
+    is_female = among(*FEMALE).take(candidates.groups[rows])
+    return np.unique(2 * reports + is_female, return_inverse=True)[1]
 
 
 def sex_of(group: int) -> str:
     """Return the sex that a group of words shows."""
-    return "female" if among("female", "she")[group] else "male"
+    return "female" if among(*FEMALE)[group] else "male"
 
 
 def _accepted(
@@ -103,10 +87,15 @@ def _accepted(
 ) -> list[Statement]:
     rows, classes = candidates.rows[type], chances[:, 1:].argmax(axis=1)
     scores = chances[:, 1:].max(axis=1)
-    kept = np.flatnonzero(scores >= LEAST_SCORES[type])
+    least = [
+        _LEAST_SCORES.get(value) or _LEAST_SCORES.get(type, _LEAST_SCORE) for value in VALUES[type]
+    ]
+    kept = np.flatnonzero(scores >= np.take(least, classes))
     if type in _ONE_FOR_A_REPORT:
         reports = cases.batch.document_ids.take(candidates.first[rows[kept]])
-        kept = kept[best_of_each(reports, scores[kept])]
+        # A noun is better evidence than a pronoun that scores the same.
+        is_pronoun = among("she", "he").take(candidates.groups[rows[kept]])
+        kept = kept[best_of_each(reports, scores[kept] - 1e-4 * is_pronoun)]
     found = []
     for row, index, score in zip(
         rows[kept].tolist(), classes[kept].tolist(), scores[kept].tolist(), strict=True

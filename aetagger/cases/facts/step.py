@@ -12,10 +12,9 @@ from aetagger.cases.context import Context
 from aetagger.cases.facts.statements import Statement, find_statements
 from aetagger.cases.links.blame import describe_drug_pairs, drug_candidates
 from aetagger.cases.links.products import Products
-from aetagger.cases.links.roles import assign_roles
+from aetagger.cases.links.roles import Roles, assign_roles
 from aetagger.cases.pairs import Pairs, best_of_each, describe_pairs, nearby
 from aetagger.document import Fact
-from aetagger.kernels import Longs
 from aetagger.labels import DRUGS
 from aetagger.text.column import Column
 
@@ -55,7 +54,7 @@ def find_facts(cases: CaseBatch) -> None:
 
 
 def drug_ties(
-    cases: CaseBatch, facts: Range, types: Column, roles: Longs
+    cases: CaseBatch, facts: Range, types: Column, roles: Roles
 ) -> tuple[Pairs, Examples]:
     """Describe each fact with each drug that it may be about. Heads are indexes of mentions."""
     tails, drugs = drug_candidates(cases, facts[0], roles)
@@ -103,6 +102,7 @@ def _find_subjects(
             names = [cases.texts[head].lower() for head in heads.tolist()]
         tied = chances >= _LEAST_TIE
         if about is ABOUT_DRUGS:
+            tied &= own[1].lookup({"lot": 1})[tails] == 0  # a lot is of one product
             best = best_of_each(tails, chances)
             tied[best] = chances[best] >= _LEAST_SOLE_TIE
         for pair in tied.nonzero()[0].tolist():

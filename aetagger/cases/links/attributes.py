@@ -8,7 +8,7 @@ from aetagger.cases.classifier.model import shipped_classifiers
 from aetagger.cases.context import Context, count_in
 from aetagger.cases.links.products import Products
 from aetagger.cases.pairs import Pairs, best_of_each, describe_pairs, nearby
-from aetagger.kernels import Longs
+from aetagger.kernels import Ints, Longs
 from aetagger.labels import ATTRIBUTES
 from aetagger.text.column import Column
 
@@ -22,7 +22,9 @@ def attribute_pairs(cases: CaseBatch) -> tuple[Pairs, Examples]:
     """Describe each attribute with each drug near it. The pairs hold indexes of mentions."""
     context, products, spans = cases.get(Context), cases.get(Products), cases.spans
     drugs = products.mentions[~products.is_alias]
-    attributes = np.flatnonzero(cases.having(*ATTRIBUTES, "indication") & ~context.asserted("negated"))
+    attributes = np.flatnonzero(
+        cases.having(*ATTRIBUTES, "indication") & ~context.asserted("negated")
+    )
     near = nearby(
         cases.batch, spans.first[attributes], spans.first[drugs], back=_SENTENCES_BACK, ahead=1
     )
@@ -42,7 +44,7 @@ def attribute_pairs(cases: CaseBatch) -> tuple[Pairs, Examples]:
         "attribute": context.mask(tails),
         "alike_between": count_in(placed, (base + low, base + high), 1),
         "parallel": _parallel_lists(cases, placed, base, tails, spans.first[drugs], near.heads),
-        "respectively": flag(count_in(context.grouped("respectively"), ranges["after"], 1).ids > 0),
+        "respectively": flag(context.has(ranges["after"], "respectively")),
     }
     return Pairs(tails, heads), Examples(context.layers, ranges, traits)
 
@@ -53,6 +55,7 @@ def link_attributes(cases: CaseBatch) -> Pairs:
     chances = shipped_classifiers()["attribute"].probability(examples)
     sentences = cases.batch.sentence_ids.take(cases.spans.first)
     kept = (chances >= _LEAST_SHARED) & cases.having("indication")[tails]
+    kept &= (examples.traits["alike_between"].ids == 0) & (sentences[tails] == sentences[heads])
     best = best_of_each(tails, chances)
     is_near = sentences[tails[best]] == sentences[heads[best]]
     kept[best] = is_near | (chances[best] >= _LEAST_ELSEWHERE)
@@ -60,7 +63,7 @@ def link_attributes(cases: CaseBatch) -> Pairs:
 
 
 def _parallel_lists(
-    cases: CaseBatch, placed: Longs, base: Longs, tails: Longs, drugs: Longs, heads: Longs
+    cases: CaseBatch, placed: Longs, base: Longs, tails: Longs, drugs: Ints, heads: Longs
 ) -> Column:
     """In "X and Y, 5 mg and 10 mg", say if a pair is as far from the end of each list."""
     batch, tokens = cases.batch, cases.spans.first[tails]

@@ -6,7 +6,7 @@ from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Numbers, Range, bucket, flag
 from aetagger.cases.context import Context, count_in
 from aetagger.cases.links.products import Products
-from aetagger.cases.links.roles import ROLES, SUSPECT
+from aetagger.cases.links.roles import ROLES, SUSPECT, Roles
 from aetagger.cases.pairs import Pairs, describe_pairs, nearby
 from aetagger.kernels import Longs
 from aetagger.text.column import Column
@@ -15,14 +15,14 @@ from aetagger.text.column import Column
 _MOST_SUSPECTS = 8
 
 
-def drug_candidates(cases: CaseBatch, tokens: Numbers, roles: Longs) -> Pairs:
+def drug_candidates(cases: CaseBatch, tokens: Numbers, roles: Roles) -> Pairs:
     """Pair each token with the drugs of its sentence, and one mention of each other suspect.
 
-    `roles` follows the products. The heads index the drug mentions of Products.
+    The heads index the drug mentions of Products.
     """
     batch, products = cases.batch, cases.get(Products)
     tails, heads = nearby(batch, tokens, products.first)
-    suspects = np.flatnonzero(roles == SUSPECT)
+    suspects = np.flatnonzero(roles.indexes == SUSPECT)
     far = nearby(
         batch,
         tokens,
@@ -49,23 +49,25 @@ def drug_candidates(cases: CaseBatch, tokens: Numbers, roles: Longs) -> Pairs:
 
 
 def describe_drug_pairs(
-    cases: CaseBatch, tails: Range, drugs: Longs, roles: Longs
+    cases: CaseBatch, tails: Range, drugs: Longs, roles: Roles
 ) -> tuple[dict[str, Range], dict[str, Column]]:
     """Return the ranges and traits of pairs, given each one's tail tokens and drug mention."""
     context, products = cases.get(Context), cases.get(Products)
     heads = products.first[drugs], products.stop[drugs]
     ranges, traits = describe_pairs(context, tails, heads, products.first[~products.is_alias])
     owners = products.owners[drugs]
-    suspects = products.first[roles[products.owners] == SUSPECT]
+    suspects = products.first[roles.indexes[products.owners] == SUSPECT]
     first_mentions = products.first[products.leaders]
     report = ranges["earlier"][0], ranges["later"][1]
     sentence = ranges["before"][0], ranges["after"][1]
     traits |= {
-        "role": Column(roles[owners], ROLES),
+        "role": Column(roles.indexes[owners].astype(np.int32), ROLES),
+        "suspicion": bucket(100 * roles.suspicion[owners], 10, 30, 50, 70, 90),
+        "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
         "alias": flag(products.is_alias[drugs]),
         "vaccine": flag(products.is_vaccine[drugs]),
         "named_before": bucket(first_mentions[owners] < tails[0], 1),
-        "suspects": count_in(first_mentions[roles == SUSPECT], report, 1, 2, 3),
+        "suspects": count_in(first_mentions[roles.indexes == SUSPECT], report, 1, 2, 3),
         "suspects_in_sentence": count_in(suspects, sentence, 1),
         "suspects_between": count_in(suspects, ranges["between"], 1),
         "suspects_before": count_in(suspects, (report[0], tails[0]), 1),

@@ -4,8 +4,9 @@ import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.coding import Coder
-from aetagger.cases.context import Context, count_in
+from aetagger.cases.context import Context
 from aetagger.cases.word_groups import among
+from aetagger.document import Concept
 from aetagger.kernels import Flags, Ints, Longs
 from aetagger.labels import DRUGS
 
@@ -27,11 +28,16 @@ class Products:
         self.stop: Ints = cases.spans.stop[self.mentions]
         self.reports: Ints = cases.reports[self.mentions]
         self.texts = [cases.texts[mention] for mention in self.mentions.tolist()]
-        self.names = product_names(self.texts)
+        concepts = _concepts(self.texts)
+        self.names = list(map(_name, concepts, self.texts))
+        self.is_coded: Flags = np.array([one is not None for one in concepts], np.bool_)
         self.is_alias = self._find_aliases(context)
         self.is_vaccine: Flags = cases.having("vaccine")[self.mentions]
-        self.is_vaccine |= count_in(context.grouped("vaccine"), (self.first, self.stop), 1).ids > 0
-        self.is_vaccine |= np.array(["vaccine" in name for name in self.names], np.bool_)
+        self.is_vaccine |= context.has((self.first, self.stop), "vaccine")
+        self.is_vaccine |= np.array(
+            [bool(one and (one.vaccine_type or "Vaccine" in one.name)) for one in concepts],
+            np.bool_,
+        )
 
         keys = list(zip(self.reports.tolist(), self.names, strict=True))
         renamed: dict[tuple[int, str], tuple[int, str]] = {}
@@ -45,16 +51,26 @@ class Products:
 
     def _find_aliases(self, context: Context) -> Flags:
         groups = context.groups
-        is_alias = np.zeros(len(self.first), np.bool_)
+        is_alias: Flags = np.zeros(len(self.first), np.bool_)
         is_alias[1:] = (self.stop[:-1] + 1 == self.first[1:]) & among("open")[
             groups[self.stop[:-1]]
         ]
         is_listed = np.append(self.stop[:-1] + 1 == self.first[1:], False)
         ends = among("close")[groups[self.stop]] | (among("comma")[groups[self.stop]] & ~is_listed)
-        return is_alias & ends
+        sentences = np.append(context.batch.sentence_ids, -1)
+        is_alias[1:] &= sentences[self.first[:-1]] == sentences[self.stop[1:]]
+        is_alias &= ends
+        return is_alias
 
 
 def product_names(texts: list[str]) -> list[str]:
     """Return the name of each drug's concept, or else its words, in lower case."""
-    concepts = Coder.load().code(texts, ["drug"] * len(texts)) if texts else []
-    return [(one.name if one else text).lower() for one, text in zip(concepts, texts, strict=True)]
+    return list(map(_name, _concepts(texts), texts))
+
+
+def _concepts(texts: list[str]) -> list[Concept | None]:
+    return Coder.load().code(texts, ["drug"] * len(texts)) if texts else []
+
+
+def _name(concept: Concept | None, text: str) -> str:
+    return (concept.name if concept else text).lower()

@@ -2,27 +2,38 @@
 
 import re
 from functools import lru_cache
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from aetagger.cases.assertion.forms import form_answers
 from aetagger.cases.assertion.scoped import scope_mentions
-from aetagger.cases.assertion.tick_boxes import tick_boxes
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, bucket, flag
 from aetagger.cases.classifier.model import shipped_classifiers
 from aetagger.cases.context import Context, count_in
 from aetagger.cases.links.products import Products, product_names
-from aetagger.document import Role
+from aetagger.document import Assertion, Role
 from aetagger.kernels import Floats, Longs
 from aetagger.text.column import Column
 
 ROLES: tuple[str, ...] = (*get_args(Role), "none")
 SUSPECT, NO_ROLE = ROLES.index("suspect"), ROLES.index("none")
-_NAMES = np.array([*ROLES[:-1], None], object)
 # In a report with no suspect, the likeliest product becomes one at this probability.
-_LEAST_SOLE_SUSPECT = 0.2
+_LEAST_SOLE_SUSPECT = 0.3
+_IMPLIED: dict[str, tuple[Assertion, ...]] = {
+    "past": ("historical",),
+    "none": ("negated", "hypothetical", "other_person"),
+}
+_IMPLIED_ODDS = 6.0
 _WORD = re.compile(r"[^\W\d_]{4,}")
+
+
+class Roles(NamedTuple):
+    """Each product's index in ROLES, and its probability of being a suspect."""
+
+    indexes: Longs
+    suspicion: Floats
 
 
 def role_examples(cases: CaseBatch) -> Examples:
@@ -32,16 +43,22 @@ def role_examples(cases: CaseBatch) -> Examples:
     ranges = context.ranges(first, products.stop)
     report = ranges["earlier"][0], ranges["later"][1]
     so_far = report[0], ranges["before"][1]
-    topics = cases.get(scope_mentions).topics
+    topics, answers = cases.get(scope_mentions).topics, cases.get(form_answers)
     events = spans.first[cases.having("event") & (topics.ids == 0)]
-    is_leader = leaders[owners] == np.arange(len(owners))
+    # Events that a verb such as "had" or "developed" introduces.
+    onsets = events[context.has(context.beside(events, 2, 0), "have", "onset", "cause")]
+    third_sentence = cases.batch.sentence_bounds.take(
+        cases.batch.sentence_ids[first] + 3, mode="clip"
+    )
+    each = np.arange(len(first), dtype=np.int32)
+    is_leader = leaders[owners] == each
     traits = {
-        "name": Column(np.arange(len(first)), products.names),
-        "ending": Column(np.arange(len(first)), [name[-3:] for name in products.names]),
+        "name": Column(each, products.names),
+        "ending": Column(each, [name[-3:] for name in products.names]),
         "vaccine": flag(products.is_vaccine),
         "section": context.section(first),
         "cue": Column(topics.ids[products.mentions], topics.keys),
-        "box": tick_boxes(context, first, products.stop),
+        "answer": Column(answers.ids[products.mentions], answers.keys),
         "mention": Column(is_leader + 2 * products.is_alias, ("again", "first", "alias", "alias")),
         "mentions": bucket(np.bincount(owners, ~products.is_alias)[owners], 2, 3, 4),
         "products": count_in(first[leaders], report, 2, 3, 5),
@@ -51,23 +68,26 @@ def role_examples(cases: CaseBatch) -> Examples:
         "events_before_first": count_in(events, (report[0], first[leaders][owners]), 1),
         "events_after": count_in(events, (first, report[1]), 1),
         "events_after_in_sentence": count_in(events, ranges["after"], 1),
+        "onset_follows": count_in(onsets, (first, np.minimum(third_sentence, report[1])), 1),
+        "event_count": count_in(events, report, 1, 2, 3, 5, 8),
+        "exposures_before": count_in(context.grouped("vaccine", "dose"), so_far, 1),
+        "first_person": count_in(context.grouped("i"), report, 1),
         "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
     }
     return Examples(context.layers, ranges, traits)
 
 
-def assign_roles(cases: CaseBatch) -> Longs:
-    """Set the role of each drug mention, and return each product's index in ROLES."""
+def assign_roles(cases: CaseBatch) -> Roles:
+    """Return the roles of the products. Get them with `cases.get(assign_roles)`."""
     products = cases.get(Products)
     classifier = shipped_classifiers()["role"]
     chances = classifier.probabilities(role_examples(cases), owners=products.owners)
+    _follow_assertions(cases, chances)
     _follow_coded_roles(cases, chances)
-    roles = choose_roles(cases, chances)
-    cases.roles[products.mentions] = _NAMES.take(roles.take(products.owners))
-    return roles
+    return choose_roles(cases, chances)
 
 
-def choose_roles(cases: CaseBatch, chances: Floats) -> Longs:
+def choose_roles(cases: CaseBatch, chances: Floats) -> Roles:
     """Return each product's likeliest role. A report is nearly always about some product."""
     products = cases.get(Products)
     reports = products.reports[products.leaders]
@@ -75,7 +95,16 @@ def choose_roles(cases: CaseBatch, chances: Floats) -> Longs:
     best = np.zeros(len(cases.documents), np.float32)
     np.maximum.at(best, reports, chances[:, SUSPECT])
     roles[(chances[:, SUSPECT] == best[reports]) & (best[reports] >= _LEAST_SOLE_SUSPECT)] = SUSPECT
-    return roles
+    return Roles(roles, chances[:, SUSPECT])
+
+
+def _follow_assertions(cases: CaseBatch, chances: Floats) -> None:
+    """Favour the role that every mention of a product implies by its assertion."""
+    context, products = cases.get(Context), cases.get(Products)
+    for role, assertions in _IMPLIED.items():
+        others = ~context.asserted(*assertions)[products.mentions]
+        chances[np.bincount(products.owners, others) == 0, ROLES.index(role)] *= _IMPLIED_ODDS
+    chances /= chances.sum(axis=1, keepdims=True)
 
 
 def _follow_coded_roles(cases: CaseBatch, chances: Floats) -> None:

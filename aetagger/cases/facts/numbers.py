@@ -1,0 +1,96 @@
+"""Reads the numbers that may be the patient's age or a lot."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from aetagger.cases.context import Context
+from aetagger.cases.times.grammar import TENS, UNITS_PLACE
+from aetagger.kernels import Flags, Ints
+from aetagger.text.tokens import NEW_LINE
+
+_NUMBER_WORDS = UNITS_PLACE | TENS
+_DIGIT_WORDS = "|".join(word for word, number in UNITS_PLACE.items() if number < 10)
+_AGE = re.compile(
+    rf"""(?P<number>\d{{1,3}}(?:[.,]\d\d?)?(?!\d)|[a-z]+(?:[- ](?:{_DIGIT_WORDS})\b)?)
+    (?P<half>[- ](?:1/2|½|and\ a\ half))?
+    (?:[- ]{{0,2}}
+        (?P<unit>y(?:ea)?rs?|y[/.]?o\.?|y|mo(?:nth)?s?|mths?|m[/.]o|w(?:ee)?ks?|days?)
+        (?=[mf]?\b|\W|old)
+        (?:[- ]?old|\ of\ age)?
+    )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FAHRENHEIT = re.compile(r"(?:\d+[.,]\d+|9[7-9]|\d{3}) ?f\b", re.IGNORECASE)
+_UNITS_IN_YEAR = {"y": 1, "m": 12, "w": 52.18, "d": 365.25}
+_OLDEST = 120
+_PERSONS = ("female", "male", "patient", "i", "she", "he")
+
+_LOT = re.compile(r"(?=[a-z-]*\d)[a-z\d]+(?:-[a-z\d]+)*", re.IGNORECASE)
+_SHORTEST_LOT, _LONGEST_LOT = 3, 24
+# In tokens: how far a number may be from the word that makes it a candidate.
+_NEAR, _FAR = 4, 9
+_LONGEST_MATCH = 40  # characters
+
+
+class Reading(NamedTuple):
+    """A first token, the end of its match in the batch's text, and the value read."""
+
+    token: int
+    end: int
+    value: str | float
+
+
+def read_ages(context: Context) -> list[Reading]:
+    """Return the numbers near a word for a person or an age, in years."""
+    batch = context.batch
+    tokens = np.flatnonzero(context.is_number | (batch.lower.lookup(_NUMBER_WORDS) > 0))
+    is_near = context.has(context.beside(tokens, _NEAR, _NEAR), *_PERSONS)
+    tokens = tokens[is_near | context.has(context.beside(tokens, _NEAR, _FAR), "age")]
+    found, end = [], 0
+    for token, start in zip(tokens.tolist(), batch.starts[tokens].tolist(), strict=True):
+        place = batch.text, start, start + _LONGEST_MATCH
+        if start < end or not (match := _AGE.match(*place)) or _FAHRENHEIT.match(*place):
+            continue
+        if context.token_masks[token] and not match["unit"]:  # part of a date or a dose
+            continue
+        end, years = match.end(), _years(match)
+        if years <= _OLDEST:
+            found.append(Reading(token, end, round(years, 2)))
+    return found
+
+
+def read_lots(context: Context) -> list[Reading]:
+    """Return the runs of letters and digits that follow a word for a lot."""
+    batch = context.batch
+    tokens = np.unique(context.grouped("lot")[:, None] + np.arange(1, _FAR + 1))
+    tokens = tokens[tokens < len(batch)]
+    # A lot may look like a date or a drug, but then closely follows the word.
+    reach = np.where(context.token_masks[tokens], _NEAR - 1, _FAR)
+    tokens = tokens[context.has(context.beside(tokens, reach, 0), "lot")]
+    found, end = [], 0
+    for token, start in zip(tokens.tolist(), batch.starts[tokens].tolist(), strict=True):
+        match = _LOT.match(batch.text, start, start + _LONGEST_MATCH)
+        if start >= end and match and _SHORTEST_LOT <= len(match[0]) <= _LONGEST_LOT:
+            end = match.end()
+            found.append(Reading(token, end, match[0]))
+    return found
+
+
+def is_fahrenheit(context: Context, tokens: Ints) -> Flags:
+    """Mark each "F" that follows a number too high for an age, or one with a fraction."""
+    batch = context.batch
+    marked: Flags = context.is_number[tokens - 1] & (batch.gaps[tokens] < NEW_LINE)
+    pairs = batch.slices(tokens[marked] - 1, tokens[marked] + 1)
+    marked[marked] = [bool(_FAHRENHEIT.fullmatch(pair)) for pair in pairs]
+    return marked
+
+
+def _years(match: re.Match[str]) -> float:
+    written = match["number"].lower()
+    if written[0].isdigit():
+        number = float(written.replace(",", "."))
+    else:
+        number = sum(_NUMBER_WORDS.get(word, np.inf) for word in re.split("[- ]", written))
+    return (number + 0.5 * bool(match["half"])) / _UNITS_IN_YEAR[(match["unit"] or "y")[0].lower()]

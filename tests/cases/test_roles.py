@@ -1,0 +1,62 @@
+"""All texts are invented."""
+
+import pytest
+
+from aetagger import CRFTagger, Document
+
+
+def roles(document):
+    return {
+        entity.text: entity.role for entity in document.entities if entity.label == "Medication"
+    }
+
+
+def test_each_drug_of_a_report_has_its_role(analyse):
+    document = analyse(
+        "She started [M Xarelto] ([M rivaroxaban]). Concomitant medications included [M ramipril]. "
+        "Allergies: [M codeine].\nShe had [E melena] and was treated with [M pantoprazole]."
+    )
+    assert roles(document) == {
+        "Xarelto": "suspect",
+        "rivaroxaban": "suspect",
+        "ramipril": "concomitant",
+        "codeine": "past",
+        "pantoprazole": "treatment",
+    }
+    events = [link for link in document.relations if link.type == "event"]
+    assert [document.entities[link.head].text for link in events] == ["Xarelto"]
+
+
+def test_a_remedy_is_no_suspect_where_none_is_named(analyse):
+    document = analyse("[E Wheezing] after the injection. [M Epinephrine] and [M Benadryl] given.")
+    assert set(roles(document).values()) == {"treatment"}
+    assert not document.relations
+
+
+def test_a_drug_that_was_not_taken_has_no_role(analyse):
+    document = analyse("[E Rash] on [M Lamictal]. She did not take [M ibuprofen].")
+    assert roles(document) == {"Lamictal": "suspect", "ibuprofen": None}
+
+
+@pytest.mark.parametrize(
+    ("suspect", "other"), [("ATORVASTATIN CALCIUM", "NORVASC"), ("NORVASC", "LIPITOR")]
+)
+def test_coded_roles_settle_the_suspects(analyse, suspect, other):
+    text = "He took [M amlodipine] and [M Lipitor]. He had [E myalgia]."
+    document = analyse(text, drug_roles={suspect: "suspect", other: "concomitant"})
+    wanted = "amlodipine" if suspect == "NORVASC" else "Lipitor"
+    assert [name for name, role in roles(document).items() if role == "suspect"] == [wanted]
+    assert [document.entities[link.head].text for link in document.relations] == [wanted]
+
+
+def test_only_vaccines_are_suspects_of_a_vaers_report(analyse):
+    text = "Took [M Advil] and got [E hives] after the [M flu shot]."
+    document = analyse(text, vaccine_types=["FLU4"], coded_drugs=["INFLUENZA (FLUZONE)"])
+    assert roles(document)["flu shot"] == "suspect" != roles(document)["Advil"]
+
+
+def test_skipping_links_leaves_no_roles_and_keeps_facts():
+    tagger = CRFTagger.load("faers", steps=["facts"])
+    document = tagger.tag(Document("Lisinopril was stopped because of a cough."))
+    assert [entity.role for entity in document.entities] == [None, None]
+    assert [(fact.value, fact.entity) for fact in document.facts] == [("withdrawn", 0)]
