@@ -8,6 +8,7 @@ import statistics
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,16 +39,19 @@ _DRAWN = "await new Promise((done) => requestAnimationFrame(() => setTimeout(don
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    """Start the installed Chromium, headless and with its own network traffic turned off."""
-    path = shutil.which("chromium")
+def launched(program: str, downloads: Path | None = None) -> Iterator[Browser]:
+    """Start `chromium` or `firefox-esr`, headless and with its own network traffic turned off."""
+    path = shutil.which(program)
     if path is None:
-        raise click.ClickException("chromium is not on the PATH")
+        raise click.ClickException(f"{program} is not on the PATH")
     quiet = ("gpu", "quic", "background-networking", "component-update", "sync")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=path, args=["--no-first-run", *(f"--disable-{one}" for one in quiet)]
-        )
+        if program == "chromium":
+            flags = ["--no-first-run", *(f"--disable-{one}" for one in quiet)]
+            launch = partial(playwright.chromium.launch, args=flags)
+        else:
+            launch = partial(playwright.firefox.launch, channel="moz-firefox")
+        browser = launch(executable_path=path, downloads_path=downloads)
         yield browser
         browser.close()
 
@@ -74,7 +78,7 @@ def main(model: str, image: Path) -> None:
         replace(document, id=f"R-{number:04}")
         for number, document in enumerate(islice(cycle(examples), REPORT_COUNT), 1)
     ]
-    with TemporaryDirectory() as folder, chromium() as browser:
+    with TemporaryDirectory() as folder, launched("chromium") as browser:
         file = Path(folder, "review.html")
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         write_documents(examples, file)

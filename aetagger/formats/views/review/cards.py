@@ -1,19 +1,20 @@
-"""Arranges a report as the page shows it. Mentions are named by their index in `entities`.
+"""What the page holds of a report: its record, its case and its row of the line listing."""
 
-The narrative is cut here, so the browser, which counts UTF-16 units, never uses an offset.
-"""
+from typing import Any
 
-from collections import defaultdict
-from typing import Any, get_args
+from msgspec.structs import astuple, replace
 
-from msgspec import Struct
-
-from aetagger.document import Document, RelationType
+from aetagger.document import Concept, Document, Entity
+from aetagger.formats.reports.jsonl import to_record
 from aetagger.formats.tables.columns import cell_text
-from aetagger.highlight import caption, segments
-from aetagger.labels import DRUGS, LabelScheme
+from aetagger.formats.views.case.disagreements import disagreements
+from aetagger.formats.views.case.fields import ReportFields
+from aetagger.formats.views.case.listing_rows import LISTED_ASSERTIONS, listing_row
+from aetagger.formats.views.case.records import Case
+from aetagger.formats.views.case.reduction import case_of
+from aetagger.labels import META_KEY
 
-_FACTS = {
+_HEADINGS = {
     "follow_up": "Follow-up",
     "start_date": "Start",
     "onset_date": "Onset",
@@ -22,83 +23,57 @@ _FACTS = {
     "coded_drugs": "Coded drugs",
     "coded_events": "Coded events",
 }
+# Pages are shared, so a user's own keys, which the page would not show, stay out of the file.
+_KNOWN_META = {*_HEADINGS, *ReportFields.__struct_fields__, "date_order", "no_id", META_KEY}
+_CONCEPT = Entity.__struct_fields__.index("concept")
 
 
-class Moment(Struct):
-    """A line of the timeline."""
+def to_card(document: Document, concepts: dict[Concept | None, int]) -> dict[str, Any]:
+    """Return all that the page holds of a report. `concepts` numbers the page's concepts.
 
-    days: int | None
-    date: str | None
-    words: str
-    mentions: list[int] = []
-
-
-def to_card(document: Document) -> dict[str, Any]:
-    """Return all that the page holds of a report."""
+    The page opens in a time that follows its size, so mentions are rows and share their concepts.
+    """
+    entities = [list(astuple(entity)) for entity in document.entities]
+    for row in entities:
+        row[_CONCEPT] = concepts.setdefault(row[_CONCEPT], len(concepts))
+    meta = {key: value for key, value in document.meta.items() if key in _KNOWN_META}
+    case = case_of(document)
+    listed = [event for event in case.events if event.assertion in LISTED_ASSERTIONS]
     return {
-        "id": document.id,
-        "facts": _facts(document.meta),
-        "hasNarrative": bool(document.text.strip()) and not document.meta.get("no_narrative"),
-        "segments": list(segments(document.text, document.entities)),
-        "entities": document.entities,
-        "captions": list(map(caption, document.entities)),
-        "drugs": _drugs(document),
-        "timeline": _timeline(document),
+        "record": {**to_record(document), "entities": entities, "meta": meta},
+        "fields": _headed_fields(meta),
+        "case": _case_fields(case),
+        "row": listing_row(replace(case, events=listed)),
     }
 
 
-def _facts(meta: dict[str, Any]) -> list[tuple[str, str]]:
-    values = [(name, meta.get(key)) for key, name in _FACTS.items()]
+def _headed_fields(meta: dict[str, Any]) -> list[tuple[str, str]]:
+    values = [(name, meta[key]) for key, name in _HEADINGS.items() if key in meta]
     values += meta.get("columns", {}).items()
-    facts = [
+    fields = [
         (name, "; ".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value))
         for name, value in values
     ]
-    return [(name, text) for name, text in facts if text]
+    return [(name, text) for name, text in fields if text]
 
 
-def _drugs(document: Document) -> list[dict[str, Any]]:
-    """Return each drug with its links by type. A mention that adds nothing is not repeated."""
-    tails: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for relation in document.relations:
-        tails[relation.head][relation.type].append(relation.tail)
-    names = [(entity.text.casefold(), entity.assertion) for entity in document.entities]
-    seen = {names[head] for head in tails}
-    drugs = []
-    for index, entity in enumerate(document.entities):
-        if index in tails or (
-            LabelScheme.of(document.meta).meaning(entity.label) in DRUGS
-            and names[index] not in seen
-        ):
-            seen.add(names[index])
-            own = tails.get(index, {})
-            links = [(kind, own[kind]) for kind in get_args(RelationType) if kind in own]
-            drugs.append({"mention": index, "links": links})
-    return drugs
-
-
-def _timeline(document: Document) -> list[Moment]:
-    """Return the times that can be placed, in order, and then those that cannot."""
-    moments = [
-        Moment(time.days, time.value if (time.value or "")[:4].isdecimal() else None, time.text)
-        for time in document.times
-    ]
-    without_time: dict[int, Moment] = {}
-    for index, entity in enumerate(document.entities):
-        if LabelScheme.of(document.meta).meaning(entity.label) == "time":
-            continue
-        if entity.time is not None and 0 <= entity.time < len(moments):
-            moments[entity.time].mentions.append(index)
-        elif (days := entity.onset_days) is not None:
-            without_time.setdefault(days, Moment(days, None, "")).mentions.append(index)
-    moments = [
-        moment
-        for moment in (*moments, *without_time.values())
-        if moment.mentions or moment.date or moment.days is not None
-    ]
-    start = document.meta.get("start_date")
-    if moments and start and all(moment.days != 0 or moment.date != start for moment in moments):
-        moments.insert(0, Moment(0, start, "start date"))
-    return sorted(
-        moments, key=lambda one: (one.days is None, one.days or 0, not one.date, one.date or "")
-    )
+def _case_fields(case: Case) -> dict[str, Any]:
+    return {
+        "age": case.age.value,
+        "sex": case.sex.value,
+        "serious": case.serious,
+        "criteria": case.criteria,
+        "outcome": case.final_outcome,
+        "byField": [case.serious_by_field, case.seriousness.field or [], case.outcome.field],
+        "byNarrative": [case.seriousness.narrative or [], case.outcome.narrative],
+        "disagreements": list(map(str, disagreements(case))),
+        "hasNarrative": case.has_narrative,
+        "drugs": [
+            (drug.name, drug.code, drug.role, drug.in_fields, drug.mentions, drug.details)
+            for drug in case.drugs
+        ],
+        "events": [
+            (event.name, event.code, event.assertion, event.onset_days, event.mentions)
+            for event in case.events
+        ],
+    }

@@ -2,49 +2,42 @@
 
 import base64
 import hashlib
-from collections import Counter
 from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
-from typing import BinaryIO, get_args
+from typing import BinaryIO
 
-from aetagger.document import Assertion, Document
+from aetagger.document import Concept, Document
 from aetagger.formats.io.json_values import encode
 from aetagger.formats.views.review.cards import to_card
-from aetagger.highlight import hue
-from aetagger.labels import FAERS_LABELS
+from aetagger.formats.views.review.legend import to_legend
+from aetagger.labels import LabelScheme, Meaning
 
-_SCRIPTS = ("elements.js", "narrative.js", "card.js", "filters.js", "main.js")
+# They are joined into one module, so each may use the constants of those before it.
+_SCRIPTS = (
+    *("elements", "reports", "offsets", "search", "filters", "corrections", "corrected_case"),
+    *("work", "downloads", "narrative", "glance", "details", "card", "sidebar", "status"),
+    *("paging", "selection", "editor", "keys", "main"),
+)
+_STYLES = ("page", "report", "media")
 
 
 def write_review(documents: Iterable[Document], file: BinaryIO) -> None:
     """Write one page that needs no other file, holding one report in memory at a time."""
     head, tail = _page().split("<!-- data -->")
     file.write(head.encode())
-    labels: Counter[str] = Counter()
-    assertions: Counter[str | None] = Counter()
+    meanings: dict[str, Meaning | None] = {}
+    concepts: dict[Concept | None, int] = {}
+    digest = hashlib.sha256()
     for position, document in enumerate(documents):
         document.check(position)
-        labels.update(entity.label for entity in document.entities)
-        assertions.update(entity.assertion for entity in document.entities)
-        file.write(_data_block(b"report", to_card(document)))
-    file.write(_data_block(b"legend", _legend(labels, assertions)))
+        for label in {entity.label for entity in document.entities} - meanings.keys():
+            meanings[label] = LabelScheme.of(document.meta).meaning(label)
+        block = _data_block(b"report", to_card(document, concepts))
+        digest.update(block)
+        file.write(block)
+    file.write(_data_block(b"legend", to_legend(meanings, concepts, digest.hexdigest())))
     file.write(tail.encode())
-
-
-def _legend(labels: Counter[str], assertions: Counter[str | None]) -> dict[str, object]:
-    return {
-        "labels": [
-            {"value": label, "count": labels[label], "hue": hue(label)}
-            for label in dict.fromkeys([*FAERS_LABELS, *sorted(labels)])
-            if label in labels
-        ],
-        "assertions": [
-            {"value": assertion, "count": assertions[assertion]}
-            for assertion in dict.fromkeys([*get_args(Assertion), *assertions])
-            if assertion in assertions
-        ],
-    }
 
 
 def _data_block(kind: bytes, value: object) -> bytes:
@@ -54,7 +47,8 @@ def _data_block(kind: bytes, value: object) -> bytes:
 
 
 def _page() -> str:
-    style, script = _asset("style.css"), "\n".join(map(_asset, _SCRIPTS))
+    style = "\n".join(_asset(f"styles/{name}.css") for name in _STYLES)
+    script = "\n".join(_asset(f"scripts/{name}.js") for name in _SCRIPTS)
     return Template(_asset("page.html")).substitute(
         style=style, style_hash=_hash(style), script=script, script_hash=_hash(script)
     )

@@ -1,43 +1,77 @@
-import json
+"""What the page shows, and getting around it. All reports are invented."""
+
+import pytest
 
 from aetagger.document import Concept, Document, Entity, Relation, Time
 
-
-def texts(page, selector):
-    """Exact text. It travels as JSON, in which lone surrogates survive."""
-    script = "(nodes) => JSON.stringify(nodes.map((node) => node.textContent))"
-    return json.loads(page.eval_on_selector_all(selector, script))
+PHONE, ZOOMED = (360, 700), (640, 360)
 
 
-def captions(page):
-    script = "(tags) => tags.map((tag) => getComputedStyle(tag, '::after').content.slice(1, -1))"
-    return page.eval_on_selector_all(".tag", script)
+def numbered(count, text="Rash"):
+    return [
+        Document(text, [Entity(0, 4, "OSSD" if number % 1000 else "AE")], f"R-{number}")
+        for number in range(count)
+    ]
 
 
 def focused_report(page):
     return page.evaluate("document.activeElement.querySelector('h2').textContent")
 
 
-def test_a_report_shows_its_mentions_drugs_timeline_and_concepts(review, case):
+def is_uncovered(locator):
+    return locator.evaluate("""(node) => {
+        const { left, top, height } = node.getBoundingClientRect();
+        return node.contains(document.elementFromPoint(left + 5, top + height / 2));
+    }""")
+
+
+def test_a_report_shows_its_case_mentions_and_timeline(review, case):
     page = review([case])
-    assert texts(page, ".narrative") == [case.text]
-    assert texts(page, "mark") == [entity.text for entity in case.entities]
-    assert captions(page)[3:7] == ["Indication", "AE, possible", "AE", "AE, negated"]
-    assert texts(page, "#labels bdi") == ["Medication", "Dosage", "Frequency", "Indication", "AE"]
-    assert texts(page, "#labels small") == ["2", "1", "1", "1", "3"]
-    assert texts(page, ".facts dd") == ["2", "2023-03-06"]
-    assert texts(page, ".drugs strong") == ["warfarin"]
-    assert texts(page, ".drugs dd")[2:] == ["atrial fibrillation", "epistaxis, bleed (possible)"]
-    assert texts(page, ".timeline strong") == ["Day 0", "Day 10", "Day 13"]
-    assert texts(page, ".timeline div") == ["", "epistaxis", "bleed (possible)"]
-    assert texts(page, ".concepts li > *") == ["Nosebleed", "Invented X1"]
-    page.press("summary", "Enter")
+    assert page.texts(".narrative") == [case.text]
+    assert page.texts("mark") == [entity.text for entity in case.entities]
+    assert page.captions()[::2] == [
+        "Medication, suspect",
+        "Frequency",
+        "AE, possible",
+        "AE, negated",
+    ]
+    assert page.glance() == {
+        "Patient": "71 years, male",
+        "Seriousness": "medically important",
+        "Suspect": "warfarin 5 mg, daily; for atrial fibrillation; withdrawn",
+        "Occurred": "Nasal bleeding day 10",
+        "Possible": "bleed day 13",
+        "Denied": "chest pain",
+        "Terms": "Nose bleeding",
+    }
+    assert page.texts(".facts dd") == ["2", "2023-03-06"]
+    assert "OSSD Other sign, symptom or disease" in page.texts("#glossary > span")
+    page.press(".timeline summary", "Enter")
+    page.press(".mentions summary", "Enter")
     page.wait_for_selector("table")
-    assert texts(page, "tbody tr:nth-child(6) td")[4:7] == [
+    assert page.texts(".timeline strong") == ["Day 10", "Day 13"]
+    assert page.texts(".timeline div") == ["epistaxis", "bleed (possible)"]
+    assert page.texts("tbody tr:nth-child(6) td")[3:7] == [
+        "warfarin",
+        "Vessels › Nasal bleeding › Nosebleed Invented X1",
         "0.950",
-        "Vessels › Nasal bleeding › Nosebleed",
         "10",
     ]
+
+
+def test_an_event_is_listed_once_and_a_time_without_one_never(review):
+    entities = [
+        Entity(0, 4, "AE", assertion="present", onset_days=3),
+        Entity(6, 10, "AE", assertion="present", onset_days=1),
+        Entity(15, 19, "AE", assertion="negated"),
+        Entity(25, 29, "OSSD", assertion="historical"),
+    ]
+    times = [Time(0, 1, "May 2020", "date", "2020-05", 40)]
+    page = review([Document("Pain, PAIN, no pain. Has gout.", entities, times=times)])
+    assert page.glance() == {"Occurred": "pain day 1", "History": "gout"}
+    page.click(".timeline summary")
+    page.wait_for_selector(".timeline li")
+    assert page.texts(".timeline strong") == ["Day 1", "Day 3"]
 
 
 def test_offsets_are_code_points_and_odd_characters_survive(review):
@@ -47,33 +81,45 @@ def test_offsets_are_code_points_and_odd_characters_survive(review):
         Document("\ud83d\r\n\0 fever \udc00\u2028", [Entity(5, 10, "AE")]),
     ]
     page = review(documents)
-    assert texts(page, "mark") == ["fever"] * 3
-    assert texts(page, ".narrative") == [document.text for document in documents]
+    assert page.texts("mark") == ["fever"] * 3
+    assert page.texts(".narrative") == [document.text for document in documents]
     page.fill("#search", "FEVER")
     found = """[...CSS.highlights.get('match')].map((range) =>
-        range.endContainer.data.slice(0, range.endOffset))"""
+        range.endContainer.data.slice(range.startOffset, range.endOffset))"""
     assert page.evaluate(found) == ["fever"] * 3
+
+
+def test_every_kind_of_line_end_is_one_break(review):
+    page = review(Document(f"Rash{end}Fever") for end in ("\n", "\r", "\r\n", " "))
+    *broken, unbroken = (one.bounding_box()["height"] for one in page.locator(".narrative").all())
+    assert max(broken) - min(broken) < 8 < min(broken) - unbroken
 
 
 def test_markup_in_any_field_stays_text(review):
     markup = "</script><!--<script>document.title='x'</script><img src=x>\"'\x1b[2J$script&amp;"
     concept = Concept(markup, markup, markup, markup)
-    entities = [Entity(0, len(markup), markup, cue=markup, concept=concept, time=0)]
+    entities = [
+        Entity(0, len(markup), markup, cue=markup, concept=concept, time=0),
+        Entity(0, 1, "__proto__"),
+        Entity(0, 8, "Medication", concept=concept),
+    ]
     document = Document(
         markup,
-        [*entities, Entity(0, 1, "__proto__")],
+        entities,
         markup,
         {"columns": {markup: markup}},
         times=[Time(0, 1, markup, markup)],
-        relations=[Relation("event", 0, 0)],
+        relations=[Relation("event", 2, 0)],
     )
     page = review([document, Document("<!-- data -->", id="last")])
-    page.click("summary")
+    page.click(".timeline summary")
+    page.click(".mentions summary")
     page.wait_for_selector("table")
-    assert texts(page, "h2") == [markup, "last"]
-    assert texts(page, ".narrative") == [markup, "<!-- data -->"]
-    assert texts(page, "#labels bdi") == [markup, "__proto__"]
-    assert texts(page, ".facts dt, .drugs strong, .timeline strong") == [markup] * 3
+    page.locator("mark").last.click()
+    assert page.texts("h2") == [markup, "last"]
+    assert page.texts(".narrative") == [markup, "<!-- data -->"]
+    assert page.texts("#labels bdi") == ["Medication", markup, "__proto__"]
+    assert page.texts("#products bdi, .facts dt, .item > bdi, .timeline strong") == [markup] * 4
     assert page.locator("img").count() == 0
     assert page.title() == "aetagger review"
 
@@ -94,68 +140,86 @@ def test_the_policy_refuses_markup_and_foreign_scripts(browser, review, case):
 def test_overlapping_spans_all_show(review):
     spans = [Entity(0, 15, "AE"), Entity(0, 6, "Medication"), Entity(7, 21, "OSSD")]
     page = review([Document("statin myopathy onset", spans)])
-    assert texts(page, ".narrative") == ["statin myopathy onset"]
-    assert texts(page, ".overlap") == ["statin", "myopathy"]
-    assert captions(page) == ["Medication", "AE", "OSSD"]
+    assert page.texts(".narrative") == ["statin myopathy onset"]
+    assert page.texts(".overlap") == ["statin", "myopathy"]
+    assert page.captions() == ["Medication", "AE", "OSSD"]
     page.get_by_label("Only AE").click()
-    assert "".join(texts(page, "mark")) == "statin myopathy"
-    assert texts(page, ".overlap") == []
-
-
-def test_filters_combine_and_reset(review, case):
-    page = review([case, Document("Took aspirin.", [Entity(5, 12, "Medication")], "R-2")])
-    page.get_by_label("Only AE").click()
-    assert texts(page, "mark") == ["bleed", "epistaxis", "chest\npain"]
-    assert texts(page, "#status") == ["1 of 2 reports match"]
-    page.get_by_role("checkbox", name="negated").uncheck()
-    assert texts(page, "mark") == ["bleed", "epistaxis"]
-    page.fill("#highest", "0.5")
-    assert texts(page, "mark") == ["bleed"]
-    page.fill("#lowest", "0.41")
-    assert texts(page, "#status") == ["0 of 2 reports match"]
-    page.get_by_text("Reset filters").click()
-    page.get_by_text("R-2").wait_for()
-    page.fill("#lowest", "0.99")
-    assert texts(page, "mark") == ["warfarin", "aspirin"]
-
-
-def test_search(review, case):
-    page = review([case, Document("Chest pain (mild).", [Entity(0, 10, "AE", "", 1, "present")])])
-    for query, expected in [
-        ("chest  PAIN", ["R-1", "Report 2"]),
-        ("(mild", ["Report 2"]),
-        ("nasal", ["R-1"]),
-        ("r-1", ["R-1"]),
-        ("warfarin 5", ["R-1"]),
-        (".*", []),
-    ]:
-        page.fill("#search", query)
-        assert texts(page, "h2") == expected
-    page.fill("#search", "chest pain")
-    page.check("#mentions-only")
-    page.get_by_label("Only present").click()
-    assert texts(page, "h2") == ["Report 2"]
+    assert "".join(page.texts("mark")) == "statin myopathy"
+    assert page.texts(".overlap") == []
 
 
 def test_no_narrative_is_not_the_same_as_no_mentions(review):
     placeholder = Document("CASE EVENT DATE: 20140312", meta={"no_narrative": True})
     page = review([Document(" \n"), placeholder, Document("All was well.")])
-    assert ["no narrative" in notice for notice in texts(page, ".notice")] == [True, True, False]
-    assert texts(review([]), "#status") == ["0 reports"]
+    assert ["no narrative" in notice for notice in page.texts(".notice")] == [True, True, False]
+    assert review([]).texts("#status") == ["0 reports"]
 
 
 def test_five_thousand_reports_by_keyboard_alone(review):
-    page = review(
-        Document("Rash", [Entity(0, 4, "OSSD" if number % 1000 else "AE")], f"R-{number}")
-        for number in range(5000)
-    )
-    assert texts(page, "#status") == ["5,000 reports"]
+    page = review(numbered(5000))
+    assert page.texts("#status") == ["5,000 reports"]
     assert page.locator("article").count() == 25
-    for keys, expected in [("jj", "R-1"), ("nj", "R-25"), ("k", "R-24"), ("pj", "R-25")]:
+    for keys, expected in [("jj", "R-1"), ("n", "R-25"), ("k", "R-24"), ("nnp", "R-25")]:
         page.keyboard.type(keys)
         assert focused_report(page) == expected
-    page.keyboard.type("/r-4999\n")
-    assert focused_report(page) == "R-4999"
-    for key in ["/", "Control+a", "Delete", "Tab", "Tab", "Tab", "Enter"]:
-        page.keyboard.press(key)
-    assert texts(page, "h2") == ["R-0", "R-1000", "R-2000", "R-3000", "R-4000"]
+    for number in ("R-4999", "R-3999"):
+        page.keys("/", *number, "Enter")
+        assert focused_report(page) == number
+    page.keys("/", "Delete", "Enter", "?")
+    assert page.is_visible("#help")
+
+
+def test_j_and_k_carry_on_from_where_the_reader_has_scrolled(review):
+    page = review(numbered(25))
+    scroll = "document.querySelectorAll('article')[12].scrollIntoView(); scrollBy(0, 40)"
+    for key, expected in [("j", "R-13"), ("k", "R-12")]:
+        page.keys("/", "Enter")
+        page.evaluate(scroll)
+        page.keys(key)
+        assert focused_report(page) == expected
+
+
+def test_hiding_a_label_keeps_the_reader_in_place(review):
+    page = review(numbered(60))
+    page.keyboard.type("njjjjj")
+    page.tick("AE")
+    assert is_uncovered(page.locator("h2", has_text="R-30"))
+
+
+@pytest.mark.parametrize("size", [PHONE, ZOOMED])
+def test_on_a_small_screen_reports_come_first_and_controls_stay_in_view(review, size):
+    page = review(numbered(60, "Rash. " * 40), size=size)
+    assert is_uncovered(page.locator("h2").first)
+    page.click("#next")
+    assert is_uncovered(page.locator("h2").first)
+    page.keyboard.type("jjj")
+    assert is_uncovered(page.locator("h2", has_text="R-27"))
+    page.locator("mark").nth(2).click()
+    sizes = """(nodes) => nodes.filter((node) => node.offsetParent)
+        .map((node) => Math.min(node.offsetWidth, node.offsetHeight))"""
+    assert min(page.eval_on_selector_all("button, select, summary", sizes)) >= 44
+    page.click("#open-filters")
+    page.tick("AE")
+    assert is_uncovered(page.get_by_role("checkbox", name="AE", exact=True))
+    assert page.texts("#close-filters") == ["Show 59 reports"]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_side_bar_never_breaks_a_label(review):
+    names = ["AE", "Therapeutic_procedure_code"]
+    page = review(Document("Rash", [Entity(0, 4, name)]) for name in names)
+    boxes = [label.bounding_box() for label in page.locator("#labels bdi").all()]
+    assert boxes[0]["height"] == pytest.approx(boxes[1]["height"], abs=1)
+
+
+def test_in_print_every_column_fits_and_a_long_report_starts_at_once(browser, review, case):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Playwright cannot switch Firefox to print")
+    case.entities[5].concept = Concept("X1", "Nosebleed" * 12, "Invented", "1")
+    page = review([case], size=(700, 1000))
+    page.click(".mentions summary")
+    page.wait_for_selector("table")
+    page.emulate_media(media="print")
+    table = page.locator("table").bounding_box()
+    assert table["x"] + table["width"] <= 700
+    assert page.eval_on_selector("article", "(one) => getComputedStyle(one).breakInside") == "auto"

@@ -2,10 +2,18 @@ import io
 
 import pytest
 
-from aetagger.document import Document, Entity, Time
+from aetagger.document import Document, Entity
 from aetagger.errors import InputError
-from aetagger.formats.views.review.cards import Moment, to_card
+from aetagger.formats.views.review.cards import to_card
+from aetagger.formats.views.review.legend import to_legend
 from aetagger.formats.views.review.page import write_review
+from aetagger.labels import FAERS_LABELS
+
+
+def page_of(documents):
+    file = io.BytesIO()
+    write_review(documents, file)
+    return file.getvalue()
 
 
 def test_each_report_is_written_before_the_next_is_read():
@@ -32,28 +40,22 @@ def test_a_span_past_the_end_is_refused():
 
 
 def test_only_known_metadata_reaches_the_page():
-    meta = {"coded_drugs": ["A", "B"], "onset_days": 0, "columns": {"age": "7", "sex": ""}, "x": 1}
-    facts = to_card(Document("", meta=meta))["facts"]
-    assert facts == [("Days to onset", "0"), ("Coded drugs", "A; B"), ("age", "7")]
+    meta = {"coded_drugs": ["A", "B"], "onset_days": 0, "columns": {"age": "7", "sex": ""}}
+    document = Document("", meta={**meta, "reporter": "Ann Invented"})
+    fields = to_card(document, {})["fields"]
+    assert fields == [("Days to onset", "0"), ("Coded drugs", "A; B"), ("age", "7")]
+    assert b"Invented" not in page_of([document])
 
 
-def test_a_drug_is_listed_again_only_if_it_says_something_new(case):
-    assert [drug["mention"] for drug in to_card(case)["drugs"]] == [0]
-    case.entities[7].assertion = "negated"
-    assert [drug["mention"] for drug in to_card(case)["drugs"]] == [0, 7]
+def test_the_title_by_which_readers_know_a_page_comes_early():
+    page = page_of([])
+    assert page.startswith(b"<!doctype html>")
+    assert b"<title>aetagger review</title>" in page[:2000]
 
 
-def test_the_timeline_puts_what_can_be_placed_first():
-    times = [
-        Time(0, 1, "later", "relative"),
-        Time(0, 1, "May 2020", "date", "2020-05"),
-        Time(0, 1, "for 3 days", "duration", "P3D"),
-        Time(0, 1, "the day before", "relative", days=-1),
-    ]
-    entities = [Entity(0, 1, "AE", time=0), Entity(0, 1, "AE", onset_days=2)]
-    assert to_card(Document("x", entities, times=times))["timeline"] == [
-        Moment(-1, None, "the day before"),
-        Moment(2, None, "", [1]),
-        Moment(None, "2020-05", "May 2020"),
-        Moment(None, None, "later", [0]),
-    ]
+def test_a_page_offers_every_faers_label_or_else_its_own():
+    def offered(meanings):
+        return {one["name"]: one["meaning"] for one in to_legend(meanings, [], "")["labels"]}
+
+    assert tuple(offered({"AE": "event"})) == FAERS_LABELS
+    assert offered({"Arznei": "drug", "AE": "event"}) == {"AE": "event", "Arznei": "drug"}
