@@ -28,7 +28,7 @@ def named_rows(table: StreamedTable) -> Iterator[Row]:
     return (dict(zip(table.header, row, strict=True)) for row in table.rows)
 
 
-def _onset(row: Row) -> str | None:
+def onset_text(row: Row) -> str | None:
     if not row["With onset"]:
         return None
     return f"{row['Median onset (days)']:g} ({row['Onset Q1']:g}–{row['Onset Q3']:g})"
@@ -39,7 +39,7 @@ def _information_component(row: Row) -> str | None:
 
 
 _COMPOSED: dict[str, Callable[[Row], Cell]] = {
-    "Onset, days (Q1–Q3)": _onset,
+    "Onset, days (Q1–Q3)": onset_text,
     "PRR (95% CI)": lambda row: with_interval(row, "PRR"),
     "ROR (95% CI)": lambda row: with_interval(row, "ROR"),
     "IC (IC025)": _information_component,

@@ -29,9 +29,11 @@ def disagreements(case: Case) -> Iterator[Disagreement]:
         yield Disagreement("sex", sex.field, sex.narrative)
     if case.serious_by_field is not None:
         ticked, stated = case.seriousness.field or [], case.seriousness.narrative or []
-        # A serious report need not tick this criterion too, and some forms lack it.
-        unticked = set(stated) - {*ticked, "medically_important"}
-        if (ticked and unticked) or (stated and not case.serious_by_field):
+        unticked = set(stated) - set(ticked)
+        # A serious report need not tick this criterion too, and VAERS has no box for it.
+        if case.serious_by_field or case.lists_vaccines:
+            unticked.discard("medically_important")
+        if unticked and (ticked or not case.serious_by_field):
             yield Disagreement("seriousness", " + ".join(ticked) or "none", " + ".join(stated))
     if outcome.field and outcome.narrative:
         both = {outcome.field, outcome.narrative}
