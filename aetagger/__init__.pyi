@@ -30,6 +30,7 @@ from .linear.groups import FeatureGroup as FeatureGroup
 from .linear.groups import Pair as Pair
 from .linear.groups import Template as Template
 from .summary.counts import summarize as summarize
+from .summary.listing import line_listing as line_listing
 from .taggers.baselines import DictionaryTagger as DictionaryTagger
 from .taggers.baselines import MetaMapTagger as MetaMapTagger
 from .taggers.ensemble import EnsembleTagger as EnsembleTagger

@@ -219,7 +219,7 @@ class Document(Struct):
     text : str
         The narrative, of at most 10 million characters.
     entities : list of Entity
-        Its mentions.
+        Its mentions. A tuple of (start, end, label) will do for one.
     id : str
         Its identifier, as typed.
     meta : dict
@@ -256,6 +256,9 @@ class Document(Struct):
 
     def __post_init__(self) -> None:
         self.id = "" if self.id is None else str(self.id)  # a table's IDs are often numbers
+        if self.entities and any(isinstance(entity, tuple | list) for entity in self.entities):
+            given: list[Any] = self.entities
+            self.entities = [one if isinstance(one, Entity) else Entity(*one) for one in given]
         for entity in self.entities:
             entity.text = self.text[entity.start : entity.end]
 

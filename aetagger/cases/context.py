@@ -1,5 +1,6 @@
 """A batch's words as the mention classifier reads them, with each mention masked by its meaning."""
 
+import weakref
 from functools import cached_property
 from typing import get_args
 
@@ -54,7 +55,8 @@ class Context:
     """
 
     def __init__(self, cases: CaseBatch) -> None:
-        self.cases = cases
+        # The CaseBatch holds this object, so a strong reference back would keep both alive.
+        self.cases: CaseBatch = weakref.proxy(cases)
         self.batch = batch = cases.batch
         masks = [_MASK_OF.get(cases.scheme.meaning(one), 0) for one in cases.spans.labels]
         self.masks: Ints = np.array(masks, np.int32).take(cases.spans.label_ids)

@@ -3,7 +3,8 @@
 # Each is imported only when it runs. The summaries let `--help` answer at once.
 COMMANDS = {
     "tag": "Find drugs, events and more in reports.",
-    "summarize": "Count the coded events of each drug or vaccine.",
+    "summarize": "Count events and find signals for each drug or vaccine.",
+    "listing": "Write a line listing: one row for each report.",
     "train": "Train a tagger on labelled reports.",
     "train-coder": "Learn a coder from reports and their coded terms.",
     "evaluate": "Score a model against labelled reports.",

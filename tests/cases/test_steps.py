@@ -1,8 +1,12 @@
 """A user's own steps and labels, and explanations. All texts are invented."""
 
+import gc
+import weakref
+
 import pytest
 
 from aetagger import CRFTagger, InputError, explain_decision
+from aetagger.cases.steps import STEPS
 from aetagger.labels import LabelScheme
 
 
@@ -53,3 +57,16 @@ def test_every_decision_can_be_explained():
     assert next(one.weight for one in denied if one.feature == "cue=negated") > 0
     with pytest.raises(InputError, match="of the document"):
         explain_decision(CRFTagger.load("faers").tag("Rash."), document.entities[0])
+
+
+def test_a_batch_is_freed_without_the_garbage_collector():
+    batches = []
+    tagger = CRFTagger.load(
+        "faers", steps=[*STEPS, lambda cases: batches.append(weakref.ref(cases))]
+    )
+    gc.disable()
+    try:
+        tagger.tag("She died two days after Keflex.")
+        assert batches[0]() is None
+    finally:
+        gc.enable()
