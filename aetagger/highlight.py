@@ -1,4 +1,4 @@
-"""Cuts a text at its mentions, for every view that highlights them, and draws it for notebooks."""
+"""What the terminal and notebook views share, and the notebook view itself."""
 
 import html
 import zlib
@@ -19,6 +19,8 @@ _HUES = {
     **dict.fromkeys(("OSSD", "History"), 48),
     **dict.fromkeys(("Treatment", "procedure"), 140),
 }
+# "Positive" or "unknown" says nothing without its type, unlike "female" or "withdrawn".
+_NAMED_FACTS = ("age", "outcome", "dechallenge", "rechallenge", "lot")
 
 
 class Mention(Protocol):
@@ -27,9 +29,29 @@ class Mention(Protocol):
     start: int
     end: int
     label: str
+    text: str
 
     @property
     def assertion(self) -> str | None: ...
+
+    @property
+    def role(self) -> str | None: ...
+
+
+class StatedFact(Protocol):
+    """The part of a fact that a view needs."""
+
+    value: str | float
+    entity: int | None
+
+    @property
+    def type(self) -> str: ...
+
+
+class NamedTerm(Protocol):
+    """The part of a term that a view needs."""
+
+    name: str
 
 
 class Segment(NamedTuple):
@@ -56,9 +78,34 @@ def segments(text: str, mentions: Sequence[Mention]) -> Iterator[Segment]:
 
 def caption(mention: Mention) -> str:
     """Return the words that follow a mention, so that its colour is never needed."""
-    if mention.assertion in (None, "present"):
-        return mention.label
-    return f"{mention.label}, {mention.assertion}"
+    assertion = None if mention.assertion == "present" else mention.assertion
+    return ", ".join(filter(None, (mention.label, mention.role, assertion)))
+
+
+def case_lines(
+    mentions: Sequence[Mention], facts: Sequence[StatedFact], terms: Sequence[NamedTerm]
+) -> list[str]:
+    """Return a line for the facts and one for the terms, where there are any.
+
+    The report's own facts come first, then those about each drug or event. None is repeated.
+    """
+    texts: dict[int | None, str] = {index: one.text for index, one in enumerate(mentions)}
+    subjects: dict[str, tuple[str, dict[str, None]]] = {"": ("", {})}
+    for fact in facts:
+        about = texts.get(fact.entity, "")
+        _, statements = subjects.setdefault(about.casefold(), (about and f"{about}: ", {}))
+        statements[_statement(fact)] = None
+    stated = [heading + ", ".join(own) for heading, own in subjects.values() if own]
+    lines = {"Facts": stated, "Terms": [term.name for term in terms]}
+    return [
+        " ".join(f"{name}: {'; '.join(items)}".split()) for name, items in lines.items() if items
+    ]
+
+
+def _statement(fact: StatedFact) -> str:
+    value = fact.value if isinstance(fact.value, str) else f"{fact.value:.3g}"
+    words = value if fact.type == "lot" else value.replace("_", " ")
+    return f"{fact.type} {words}" if fact.type in _NAMED_FACTS else words
 
 
 def hue(label: str) -> int:
@@ -66,7 +113,14 @@ def hue(label: str) -> int:
     return _HUES.get(label, zlib.crc32(label.encode(errors="replace")) % 360)
 
 
-def to_html(text: str, mentions: Sequence[Mention], *, title: str = "") -> str:
+def to_html(
+    text: str,
+    mentions: Sequence[Mention],
+    *,
+    title: str = "",
+    facts: Sequence[StatedFact] = (),
+    terms: Sequence[NamedTerm] = (),
+) -> str:
     """Return a fragment that needs no script or style sheet."""
     pieces = [f"<b><bdi>{_escaped(title)}</bdi></b><br>"] if title else []
     for segment in segments(text, mentions):
@@ -79,6 +133,10 @@ def to_html(text: str, mentions: Sequence[Mention], *, title: str = "") -> str:
         pieces += [words, *(_tag(mentions[index]) for index in segment.ending)]
     if not text.strip():
         pieces.append("<i>No narrative</i>")
+    pieces += [
+        f'<div style="font-size:.85em;line-height:1.5">{_escaped(line)}</div>'
+        for line in case_lines(mentions, facts, terms)
+    ]
     # The classes stop notebooks from typesetting whatever lies between two dollar signs.
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap;line-height:2">'

@@ -40,7 +40,9 @@ def _body(document: Document) -> str:
     for segment in highlight.segments(document.text, document.entities):
         covering = [document.entities[index] for index in segment.covering[:1]]
         pieces.append(_mention(covering[0], segment.text) if covering else inert(segment.text))
-    return "".join(pieces).rstrip()
+    lines = highlight.case_lines(document.entities, document.facts, document.terms)
+    notes = [click.style(inert(line), dim=True) for line in lines]
+    return "\n".join(["".join(pieces).rstrip(), *notes])
 
 
 def _mention(entity: Entity, words: str) -> str:

@@ -3,8 +3,9 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aetagger.document import Document, Entity
-from aetagger.highlight import segments
+from aetagger.document import Document, Entity, Fact, Term
+from aetagger.formats.views.terminal import show
+from aetagger.highlight import segments, to_html
 
 
 @given(st.text(min_size=1), st.data())
@@ -35,3 +36,23 @@ def test_a_notebook_gets_text_and_never_markup():
 
 def test_a_notebook_says_when_there_is_no_narrative():
     assert "No narrative" in Document("")._repr_html_()
+
+
+def test_roles_facts_and_terms_show_in_a_terminal_and_a_notebook(capsys):
+    drugs = [Entity(start, start + 5, "Medication", role="suspect") for start in (0, 7)]
+    facts = [
+        Fact("action", "withdrawn", 0, 1, entity=0),
+        Fact("age", 1 / 12, 0, 1),
+        Fact("lot", "A_1\x1b<b>", 0, 1, entity=1),
+        *[Fact("seriousness", "life_threatening", 0, 1)] * 2,
+    ]
+    terms = [Term("Red\nskin", 0.9, 0, 1), Term("Itch", 0.8, 0, 1)]
+    document = Document("Zorva, ZORVA", drugs, "R-1", facts=facts, terms=terms)
+    show([document])
+    assert capsys.readouterr().out.splitlines()[1:4] == [
+        "[Zorva](Medication, suspect), [ZORVA](Medication, suspect)",
+        "Facts: age 0.0833, life threatening; Zorva: withdrawn, lot A_1\ufffd<b>",
+        "Terms: Red skin; Itch",
+    ]
+    html = to_html(document.text, drugs, facts=facts, terms=terms)
+    assert all(words in html for words in ("Medication, suspect", "&lt;b&gt;", "Terms: Red skin"))
