@@ -23,14 +23,14 @@ from aetagger.experiments.contrasts import SIGNIFICANCE
 from aetagger.experiments.outcomes import Outcome
 from aetagger.experiments.results import Ablation, output_format
 from aetagger.formats.datasets.catalogue import load_dataset
-from aetagger.formats.views.result_tables import PValue, Table, render_tables
+from aetagger.formats.views.result_tables import Table, render_tables
 
-CORPORA = ("vaers_gbs", "phee")
+CORPORA = {"vaers_gbs": "GBS", "phee": "PHEE"}
 EXPERIMENT = Path(__file__).parents[1] / "features" / "faers_paper.toml"
 # No open corpus has two annotators' labels to take kappa from. These are the annotators' F1 against
 # each other, from Table 1 of the VAERS paper (Du et al. 2021).
 PUBLISHED_AGREEMENT = {
-    "vaers_gbs": {
+    "GBS": {
         "investigation": 0.7436,
         "nervous_AE": 0.7885,
         "other_AE": 0.8017,
@@ -48,7 +48,7 @@ Finding = tuple[str, str]
 
 
 @click.command()
-@click.argument("corpora", nargs=-1, type=click.Choice(CORPORA))
+@click.argument("corpora", nargs=-1, type=click.Choice(list(CORPORA)))
 @click.option("--folds", default=10, show_default=True)
 @click.option("--sample", type=click.IntRange(1), help="Only the first documents, for a trial.")
 @click.option("--jobs", default=-1, show_default=True)
@@ -67,7 +67,7 @@ def main(
     if plot:
         output_format(plot)
     documents = {
-        name: [*load_dataset(name, "train"), *load_dataset(name, "validation")][:sample]
+        CORPORA[name]: [*load_dataset(name, "train"), *load_dataset(name, "validation")][:sample]
         for name in corpora or CORPORA
     }
     ablation = ablate(
@@ -178,7 +178,7 @@ def _tested(effect: float, p: float | None, evidence: str) -> str:
         answer = "probably" if effect > 0 else "probably not"
     else:
         answer = "inconclusive"
-    return f"{answer} ({evidence}, p {'' if p < 0.001 else '= '}{PValue(p)})"
+    return f"{answer} ({evidence}, {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})"
 
 
 if __name__ == "__main__":

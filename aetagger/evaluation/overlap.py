@@ -150,4 +150,4 @@ def _ngrams(batch: Batch, n: int) -> tuple[Longs, Hashes]:
 
 def _normalised_batches(texts: Iterable[str]) -> Iterator[Batch]:
     # A corpus that was stored as tokens has "37 . 5" where the report had "37.5".
-    return batches_of([text.lower().replace(".", " ").replace(",", " ") for text in texts])
+    return batches_of(text.lower().replace(".", " ").replace(",", " ") for text in texts)

@@ -12,6 +12,7 @@ from aetagger.files import PathLike
 from aetagger.formats.io.narratives import mark_missing_narrative
 from aetagger.formats.tables.columns import cell_text
 from aetagger.formats.tables.entity_rows import tabulate
+from aetagger.formats.tables.frames import data_frame
 from aetagger.pipeline import Pipeline, as_document
 from aetagger.resources.loader import DEFAULT_MODEL
 
@@ -19,9 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from aetagger.taggers.base import Tagger
-
-# Nullable types, so that an empty row does not turn every offset into a float.
-_DTYPES = {str: "string", int: "Int64", float: "Float64", bool: "boolean"}
 
 
 def tag_column(
@@ -74,8 +72,7 @@ def tag_column(
         raise InputError("start_dates must be a column with the same index as the narratives")
     pipeline = Pipeline.load(model) if isinstance(model, str | os.PathLike) else model.pipeline()
     fields, rows = tabulate(pipeline.stream(_reports(column, start_dates), jobs), Counter())
-    table = pandas.DataFrame(list(rows), columns=list(fields), dtype=object)
-    table = table.astype({name: _DTYPES[kind] for name, kind in fields.items()})
+    table = data_frame(fields, rows)
     table.index = column.index.take([int(id) - 1 for id in table["id"]])
     table["no_narrative"] = table["no_narrative"].fillna(False)
     return table.drop(columns=["id", "follow_up"])
