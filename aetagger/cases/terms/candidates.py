@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, Vocabulary, ranges
-from aetagger.cases.terms.triggers import NAMED_TERM, SINGLE_WORD, Triggers, find_clues
+from aetagger.cases.terms.triggers import NAMED_TERM, PAIR_DISTANCE, SINGLE_WORD, Triggers, find_clues
 from aetagger.kernels import Flags, Floats, Ints, Longs
 from aetagger.text.pairs import MISSING, find_pairs, pair_table
 
@@ -16,10 +16,11 @@ CONTEXT_KINDS = 4
 ANY_TERM = -1
 _NEARBY_WORDS = 10
 _LIKELY = 0.3
+_PAIR_APPEAL = 0.6
 
 
 class Candidates(NamedTuple):
-    """Ordered by report. `left` and `right` are the first and last word of the evidence.
+    """Ordered by report. `left` and `right` are the first and last word of the best evidence.
 
     Every term weighs the `features` alike, so a rare term gains from the common ones. Row `i` of
     `context_keys` describes the candidate `context_owners[i]`.
@@ -92,7 +93,28 @@ def find_candidates(passages: Passages, vocabulary: Vocabulary, triggers: Trigge
     }
     contexts = _contexts(passages, terms[best], first, last, claims[best] > _LIKELY)
     columns = {name: values.astype(np.float32) for name, values in features.items()}
-    return Candidates(reports, terms[best], first, last, columns, *contexts)
+
+    # A reader wants "fainted", although "patient fainted" may be a slightly better clue.
+    shown = np.lexsort((left, -claims * np.where(kinds >= 0, _PAIR_APPEAL, 1), pairs))[firsts]
+    evidence = _with_name_words(passages, vocabulary, terms[best], left[shown], right[shown])
+    return Candidates(reports, terms[best], *evidence, columns, *contexts)
+
+
+def _with_name_words(
+    passages: Passages, vocabulary: Vocabulary, terms: Ints, first: Ints, last: Ints
+) -> tuple[Ints, Ints]:
+    """Widen evidence over the adjoining words of the term's name: "[chest x-]ray was normal"."""
+    clauses, edges = passages.clauses, []
+    for edge, step in ((first, -1), (last, 1)):
+        edge, moving = edge.copy(), np.arange(len(terms))
+        for _ in range(PAIR_DISTANCE):
+            beside = (edge[moving] + step).clip(0, len(clauses) - 1)
+            joins = vocabulary.is_in_name(terms[moving], passages.words[beside])
+            joins &= clauses[beside] == clauses[edge[moving]]
+            moving = moving[joins]
+            edge[moving] = beside[joins]
+        edges.append(edge)
+    return edges[0], edges[1]
 
 
 def _name_features(

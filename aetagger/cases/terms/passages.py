@@ -16,9 +16,10 @@ from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.coding.coder import Coder
 from aetagger.cases.coding.term_index import Kind, Term, TermIndex
 from aetagger.document import Concept
-from aetagger.kernels import Ints, Longs
+from aetagger.kernels import Flags, Ints, Longs
 from aetagger.labels import CONDITIONS
 from aetagger.text.batch import Batch
+from aetagger.text.pairs import MISSING, find_pairs, pair_table
 
 # A word's status. The same word is a different clue under each.
 AFFIRMED, DENIED, BACKGROUND = range(3)
@@ -97,6 +98,11 @@ class Vocabulary:
         terms, words = rows[rows[:, 1] > UNKNOWN_WORD].T
         return words, terms.searchsorted(np.arange(len(self.names) + 1))
 
+    def is_in_name(self, terms: Ints, words: Ints) -> Flags:
+        """Say whether each word is in the name of the term beside it."""
+        found: Flags = find_pairs(self._name_table, np.stack([terms, words], axis=1)) != MISSING
+        return found
+
     def read(self, cases: CaseBatch) -> Passages:
         """Return the words of the batch."""
         batch, spans = cases.batch, cases.spans
@@ -137,6 +143,12 @@ class Vocabulary:
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)} | {"": _SKIPPED}
+
+    @cached_property
+    def _name_table(self) -> Ints:
+        words, bounds = self.name_words
+        terms = np.arange(len(self.names)).repeat(np.diff(bounds))
+        return pair_table(np.stack([terms, words], axis=1))
 
     @cached_property
     def _term_ids(self) -> dict[str, int]:
@@ -185,4 +197,6 @@ def _mention_statuses(cases: CaseBatch) -> Ints:
         cases = copy(cases)
         cases.assertions, cases.assertion_cues = cases.assertions.copy(), cases.assertions.copy()
         assert_mentions(cases)
-    return np.array([_STATUS_OF.get(one, AFFIRMED) for one in cases.assertions.tolist()], np.int32)
+    statuses = np.array([_STATUS_OF.get(one, AFFIRMED) for one in cases.assertions], np.int32)
+    statuses[(statuses == AFFIRMED) & cases.having("indication")] = BACKGROUND
+    return statuses
