@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,11 @@ TERMS_KEY = "coded_events"
 # leaves little to learn from.
 _FULL_WEIGHT_REPORTS = 1_000
 # However old, a report still shows how a rare term is worded.
-_LEAST_WEIGHT = 0.02
+_LEAST_WEIGHT = 0.005
 _DAYS_IN_YEAR = 365.25
+_LONG_NARRATIVE = 200
+
+_Row = tuple[Document, list[str]]
 
 
 def coded_documents(
@@ -30,25 +34,22 @@ def coded_documents(
 ) -> list[Document]:
     """Return the reports that have a narrative and were coded, with tidy `meta["coded_events"]`.
 
-    Rows with the same ID and narrative are one report. `terms` replace the reports' own, and
-    `left_out` counts the other reports.
+    `terms` replace the reports' own, and `left_out` counts the other reports.
     """
     documents = [as_document(report, place) for place, report in enumerate(several(reports))]
     cells = [one.meta.get(TERMS_KEY) for one in documents] if terms is None else list(terms)
     if len(cells) != len(documents):
         raise InputError(f"there are {len(documents)} reports but {len(cells)} lists of terms")
     left_out = Counter() if left_out is None else left_out
-    merged: dict[object, tuple[Document, list[str]]] = {}
-    lists = _split_at_commas([None if cell is None else _names(cell) for cell in cells])
-    for place, (document, names) in enumerate(zip(documents, lists, strict=True)):
+    rows = []
+    for document, names in zip(documents, _split_at_commas(list(map(_names, cells))), strict=True):
         if names is None:
             left_out["reports with no coded terms"] += 1
         elif not document.text.strip() or document.meta.get("no_narrative"):
             left_out["reports with no narrative"] += 1
         else:
-            key = document.id or place, document.text
-            merged.setdefault(key, (document, []))[1].extend(names)
-    counts = Counter(name for _, names in merged.values() for name in names)
+            rows.append((document, names))
+    counts = Counter(name for _, names in rows for name in names)
     if not counts:
         raise InputError(
             "no report has both a narrative and coded terms. Name a table's column of terms with "
@@ -61,7 +62,7 @@ def coded_documents(
         distinct = list(dict.fromkeys(spellings[name.casefold()] for name in names))
         return replace(document, meta=document.meta | {TERMS_KEY: distinct})
 
-    return [tidy(*one) for one in merged.values()]
+    return [tidy(*report) for report in _joined_rows(rows)]
 
 
 def weighted_reports(documents: Sequence[Document], half_life: float | None) -> list[CodedReport]:
@@ -72,31 +73,62 @@ def weighted_reports(documents: Sequence[Document], half_life: float | None) -> 
     if half_life and len(dated) > _FULL_WEIGHT_REPORTS:
         years = np.nan_to_num(dated[-_FULL_WEIGHT_REPORTS] - days).clip(0) / _DAYS_IN_YEAR
         weights = (0.5 ** (years / half_life)).clip(_LEAST_WEIGHT)
-    cases: dict[str | int, int] = {}
-    return [
-        CodedReport(
-            document,
-            document.meta[TERMS_KEY],
-            cases.setdefault(document.group or document.id or place, len(cases)),
-            weight,
-        )
-        for place, (document, weight) in enumerate(zip(documents, weights.tolist(), strict=True))
-    ]
+    terms = (document.meta[TERMS_KEY] for document in documents)
+    return list(map(CodedReport, documents, terms, _case_numbers(documents), weights.tolist()))
 
 
-def _names(cell: Any) -> list[str]:
+def _joined_rows(rows: Iterable[_Row]) -> Iterable[_Row]:
+    """A table may have a row for each term. Such rows share a narrative, and an ID or a place."""
+    joined: dict[object, _Row] = {}
+    key: object = None
+    for place, (document, names) in enumerate(rows):
+        above, its_names = joined.get(key, (None, []))
+        is_next_term = len(names) == 1 and names[0] not in its_names
+        if _own_id(document):
+            key = document.id, document.text
+        elif not (above and above.text == document.text and is_next_term):
+            key = place
+        joined.setdefault(key, (document, []))[1].extend(names)
+    return joined.values()
+
+
+def _case_numbers(documents: Sequence[Document]) -> list[int]:
+    """Follow-ups share an ID, and duplicates a narrative too long to be typed twice."""
+    numbers: dict[str, int] = {}
+    cases, fresh = [], count()
+    for document in documents:
+        long_text = document.text if len(document.text) >= _LONG_NARRATIVE else ""
+        keys = list(filter(None, [document.group or _own_id(document), long_text]))
+        known = [numbers[key] for key in keys if key in numbers]
+        cases.append(known[0] if known else next(fresh))
+        numbers.update(dict.fromkeys(keys, cases[-1]))
+    return cases
+
+
+def _own_id(document: Document) -> str:
+    return "" if document.meta.get("no_id") else document.id
+
+
+def _names(cell: Any) -> list[str] | None:
+    """Return a report's terms, or None for the missing cell of a table."""
+    if cell is None or (isinstance(cell, float) and np.isnan(cell)):
+        return None
     items = cell.split(";") if isinstance(cell, str) else cell
-    if not isinstance(items, Iterable) or not all(isinstance(item, str) for item in items):
+    items = list(items) if isinstance(items, Iterable) else [items]
+    if not all(isinstance(item, str) for item in items):
         raise InputError("expected a list of term names for each report")
     return [name for item in items if (name := " ".join(item.split()))]
 
 
 def _split_at_commas(lists: list[list[str] | None]) -> list[list[str] | None]:
-    """Names may hold commas. Those part terms only if nothing else does, in many reports."""
+    """Names may hold commas. They part terms if nothing else does, and what follows opens cells."""
     coded = [names for names in lists if names]
-    if any(len(names) > 1 for names in coded) or 10 * sum("," in one[0] for one in coded) < len(
-        coded
-    ):
+    if any(len(names) > 1 for names in coded):
+        return lists
+    parts = [[part.strip().casefold() for part in names[0].split(",")] for names in coded]
+    openers = {first for first, *_ in parts}
+    are_terms = [part in openers for _, *others in parts for part in others]
+    if 3 * sum(are_terms) <= len(are_terms):
         return lists
     return [_names(names[0].split(",")) if names else names for names in lists]
 

@@ -5,7 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, Vocabulary, ranges
-from aetagger.cases.terms.triggers import NAMED_TERM, PAIR_DISTANCE, SINGLE_WORD, Triggers, find_clues
+from aetagger.cases.terms.triggers import (
+    NAMED_TERM,
+    PAIR_DISTANCE,
+    SINGLE_WORD,
+    Triggers,
+    find_clues,
+)
 from aetagger.kernels import Flags, Floats, Ints, Longs
 from aetagger.text.pairs import MISSING, find_pairs, pair_table
 

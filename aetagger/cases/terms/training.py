@@ -25,6 +25,7 @@ from aetagger.text.batch import Batch, batches_of
 FOLDS = 5
 # All reports are counted for the triggers. The ranker has few weights, and needs no more than this.
 RANKER_REPORTS = 20_000
+_RANKER_WEIGHT = 0.05
 
 
 class CodedReport(NamedTuple):
@@ -45,9 +46,9 @@ def train_term_model(
     vocabulary = _common_vocabulary(reports, min_reports)
     shuffled = np.random.default_rng(0).permutation(len(reports)).tolist()
     ranked = sorted(map(reports.__getitem__, shuffled), key=lambda report: -report.weight)
-    sample = ranked[:RANKER_REPORTS]
+    sample = [report for report in ranked[:RANKER_REPORTS] if report.weight >= _RANKER_WEIGHT]
     parts = [[one for one in sample if one.case % FOLDS == fold] for fold in range(FOLDS)]
-    parts.append(ranked[RANKER_REPORTS:])
+    parts.append(ranked[len(sample) :])
     ordered = [report for part in parts for report in part]
 
     def read(part: list[CodedReport]) -> list[Passages]:

@@ -11,6 +11,7 @@ from scipy import sparse
 from aetagger.cases.terms.passages import STATUSES, Passages, Vocabulary
 from aetagger.cases.terms.triggers import NAMED_TERM, SINGLE_WORD, Triggers, find_clues
 from aetagger.kernels import Floats, Ints, Longs
+from aetagger.text.pairs import MISSING, find_pairs, pair_table
 
 # Reports imagined to hold each clue without the term: in a precision, and when clues compete.
 SMOOTHING, RIVAL_SMOOTHING = 2.0, 5.0
@@ -34,16 +35,15 @@ class ClueCounts:
             _name_priors(term, words[first:stop].tolist())
             for term, (first, stop) in enumerate(pairwise(bounds))
         ]
-        seen = [np.unique(pack_keys(find_clues(passages).keys)) for passages in batches]
-        self._packed = np.unique(np.concatenate([*seen, *(pack_keys(list(one)) for one in priors)]))
-        self._keys = unpack_keys(self._packed)
+        self._keys = _recurring_clues(batches, [key for one in priors for key in one])
+        self._table = pair_table(self._keys)
         self._holds = sparse.vstack([self._matrix(passages) for passages in batches], format="csr")
         self._priors = [(self._columns(list(one)), list(one.values())) for one in priors]
 
         # For each pair, the columns of its two words alone.
         first, second = self._keys.T
         self._is_pair = second >= 0
-        self._pair_words = np.full((2, len(first)), -1, np.int32)
+        self._pair_words = np.full((2, len(first)), MISSING, np.int32)
         for side, word in enumerate([first, second * STATUSES + first % STATUSES]):
             keys = np.stack([word, np.full_like(word, SINGLE_WORD)], axis=1)
             self._pair_words[side, self._is_pair] = self._columns(keys[self._is_pair])
@@ -103,12 +103,14 @@ class ClueCounts:
 
     def _matrix(self, passages: Passages) -> Any:
         clues = find_clues(passages)
-        places = passages.reports[clues.left], self._columns(clues.keys)
+        columns = self._columns(clues.keys)
+        known = columns != MISSING
+        places = passages.reports[clues.left[known]], columns[known]
         shape = passages.report_count, len(self._keys)
-        return sparse.csr_array((np.ones(len(clues.left), np.bool_), places), shape=shape)
+        return sparse.csr_array((np.ones(known.sum(), np.bool_), places), shape=shape)
 
     def _columns(self, keys: Ints | list[tuple[int, int]]) -> Ints:
-        return self._packed.searchsorted(pack_keys(keys)).astype(np.int32)
+        return find_pairs(self._table, unpack_keys(pack_keys(keys)))
 
 
 def pack_keys(keys: Ints | list[tuple[int, int]]) -> Longs:
@@ -119,6 +121,15 @@ def pack_keys(keys: Ints | list[tuple[int, int]]) -> Longs:
 def unpack_keys(packed: Longs) -> Ints:
     """Undo `pack_keys`."""
     return packed.view(np.int32).reshape(-1, 2)
+
+
+def _recurring_clues(batches: Sequence[Passages], of_names: list[tuple[int, int]]) -> Ints:
+    """Return the keys of the names' clues, and of those that occur twice, as most never do."""
+    packed = np.concatenate([pack_keys(find_clues(passages).keys) for passages in batches])
+    packed.sort()
+    is_repeat = packed[1:] == packed[:-1]
+    is_second = is_repeat & ~np.append(False, is_repeat)[:-1]
+    return unpack_keys(np.union1d(packed[1:][is_second], pack_keys(of_names)))
 
 
 def _name_priors(term: int, words: Sequence[int]) -> dict[tuple[int, int], float]:
