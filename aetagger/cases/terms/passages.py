@@ -1,7 +1,6 @@
 """What the learned coder reads of a batch: word stems in context, and mentions that name a term."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -194,8 +193,7 @@ def _token_statuses(cases: CaseBatch) -> Ints:
 def _mention_statuses(cases: CaseBatch) -> Ints:
     """A denied mention is denied even if the user skips the assertion step."""
     if not any(cases.assertions):
-        cases = copy(cases)
-        cases.assertions, cases.assertion_cues = cases.assertions.copy(), cases.assertions.copy()
+        cases = CaseBatch(cases.documents, cases.batch, cases.spans, cases.scheme, cases.cues)
         assert_mentions(cases)
     statuses = np.array([_STATUS_OF.get(one, AFFIRMED) for one in cases.assertions], np.int32)
     statuses[(statuses == AFFIRMED) & cases.having("indication")] = BACKGROUND
