@@ -13,6 +13,7 @@ from aetagger.cases.terms.training import CodedReport
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.formats.io.dates import iso_date
+from aetagger.formats.io.ids import is_own_id
 from aetagger.pipeline import Report, as_document, several
 
 TERMS_KEY = "coded_events"
@@ -106,7 +107,7 @@ def _case_numbers(documents: Sequence[Document]) -> list[int]:
 
 
 def _own_id(document: Document) -> str:
-    return "" if document.meta.get("no_id") else document.id
+    return document.id if is_own_id(document) else ""
 
 
 def _names(cell: Any) -> list[str] | None:

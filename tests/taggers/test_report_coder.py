@@ -13,10 +13,9 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 
-from aetagger import CRFTagger, Document, InputError, ModelError
+from aetagger import CRFTagger, Document, InputError, ModelError, ReportCoder
 from aetagger.cases.terms.term_model import TermModel
 from aetagger.pipeline import Pipeline
-from aetagger.taggers.report_coder import ReportCoder
 
 
 def coded(text, *terms, **fields):
@@ -81,6 +80,11 @@ def test_a_denial_gives_the_term_that_the_users_coders_gave_it(reports):
     coder = ReportCoder().fit([*reports, *(coded(text, "Blood/Dry") for text in texts * 2)])
     assert names(coder, "He has no bleeding. No fever.") == {"Blood/Dry"}
     assert names(coder, "He has bleeding.") == set()
+
+
+def test_a_few_misread_denials_make_no_convention(reports):
+    misread = [coded("No rash, nausea.", "Gut/Queasy")] * 5 + [coded("Denies nausea.")] * 5
+    assert names(ReportCoder().fit(reports + misread), "No nausea.") == set()
 
 
 def test_a_term_is_found_by_a_synonym_of_its_name(reports):

@@ -1,8 +1,9 @@
 """The terms that a report may deserve, each with its best evidence and its features."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, Vocabulary, ranges
 from aetagger.cases.terms.triggers import (
@@ -59,7 +60,7 @@ def find_candidates(passages: Passages, vocabulary: Vocabulary, triggers: Trigge
     firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
     best = order[firsts]
 
-    def greatest(values: Floats | Flags) -> Floats:
+    def greatest(values: NDArray[Any]) -> Floats:
         return np.maximum.reduceat(values[order], firsts).astype(np.float32)
 
     subjects, kinds = clues.keys[found].T
@@ -139,7 +140,7 @@ def _name_features(
         return said
 
     def mean(values: Floats | Flags) -> Floats:
-        return (np.bincount(owners, values, len(terms)) / sizes).astype(np.float32)
+        return np.divide(np.bincount(owners, values, len(terms)), sizes, dtype=np.float32)
 
     in_report = is_said(passages.reports, wanted & (passages.statuses == AFFIRMED))
     in_clause = mean(is_said(passages.clauses, wanted))

@@ -95,7 +95,7 @@ class TermModel:
             )
         vocabulary = Vocabulary(bundle.settings.pop("words"), bundle.settings.pop("names"))
         triggers = Triggers(**bundle.parts[0].arrays)
-        return cls(vocabulary, triggers, **bundle.settings, **bundle.arrays)
+        return cls(vocabulary, triggers, **(bundle.settings | bundle.arrays))
 
     @classmethod
     def of(cls, coder: Any) -> "TermModel | None":

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from aetagger.cases.terms.passages import STATUSES, Passages, Vocabulary
+from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, Vocabulary
 from aetagger.cases.terms.triggers import NAMED_TERM, SINGLE_WORD, Triggers, find_clues
 from aetagger.kernels import Floats, Ints, Longs
 from aetagger.text.pairs import MISSING, find_pairs, pair_table
@@ -20,6 +20,9 @@ NAME_PRIOR = 1.2
 MIN_STRENGTH = 0.06
 # The fewest reports that tie a clue to a term. Pairs are so many that two agree by chance.
 MIN_WORD_REPORTS, MIN_PAIR_REPORTS = 2, 3
+# Scopes are sometimes misread. So a denied or background clue yields to an affirmed one, and
+# suggests a term only by convention: when the coders gave it in this share of such reports.
+UNAFFIRMED_TRUST, CONVENTION_SHARE = 0.5, 0.6
 
 
 class ClueCounts:
@@ -79,6 +82,7 @@ class ClueCounts:
         priors[places[held.nnz :]] = name_priors if len(reports) else 0
         places, supports = places[: held.nnz], supports[columns]
 
+        is_affirmed = self._keys[columns, 0] % STATUSES == AFFIRMED
         together = np.bincount(places, own, len(columns))
         precisions = (together + priors) / (supports + SMOOTHING)
         needed = np.where(self._is_pair[columns], MIN_PAIR_REPORTS, MIN_WORD_REPORTS)
@@ -93,12 +97,14 @@ class ClueCounts:
         # Each report credits the term to the clue that the other reports trust most. So "chills"
         # is no clue to fever, although they often come together.
         trust = ((together + priors / 2)[places] - own) / (supports[places] - own + RIVAL_SMOOTHING)
-        trust *= usable[places]
+        trust *= (usable * np.where(is_affirmed, 1, UNAFFIRMED_TRUST))[places]
         best = np.zeros(len(reports))
         np.maximum.at(best, rows, trust)
         credit = np.bincount(places, own * (trust >= best[rows]), len(columns))
-        strengths = (credit + priors) / (supports - together + credit + SMOOTHING)
-        kept = usable & (strengths >= MIN_STRENGTH)
+        decided = supports - together + credit
+        strengths = (credit + priors) / (decided + SMOOTHING)
+        is_convention = (credit >= CONVENTION_SHARE * decided) & (credit > 1)
+        kept = usable & (strengths >= MIN_STRENGTH) & (is_affirmed | is_convention)
         return columns[kept], precisions[kept], strengths[kept]
 
     def _matrix(self, passages: Passages) -> Any:
