@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.container import ErrorbarContainer
 from matplotlib.figure import Figure
 
 from aetagger.experiments.contrasts import Contrast
@@ -45,7 +45,8 @@ def _reference(contrast: Contrast) -> str:
     return contrast.baseline or next(iter(contrast.rows))
 
 
-def _draw_panel(axes: Axes, contrast: Contrast) -> list[ErrorbarContainer]:
+def _draw_panel(axes: Axes, contrast: Contrast) -> list[Any]:
+    """Draw one table, and return a legend handle for each corpus."""
     reference = _reference(contrast)
     rows = [row for row in contrast.rows if row != reference] or [reference]
     shifts = np.linspace(-0.4, 0.4, len(contrast.corpora) + 2)[1:-1]
