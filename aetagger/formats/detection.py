@@ -10,7 +10,7 @@ from aetagger.formats.corpora import brat, conll, pubtator
 from aetagger.formats.io.source import Source, plain_name
 from aetagger.formats.reports import plain, table_reports
 from aetagger.formats.tables import headers
-from aetagger.formats.tables.separators import NO_SEPARATOR, Layout, find_layout
+from aetagger.formats.tables.separators import NO_SEPARATOR, SEPARATORS, Layout, find_layout
 from aetagger.formats.tables.table import is_prose
 
 _read_json = partial(json_files.read, one_per_line=False)
@@ -74,7 +74,7 @@ def _sniff(source: Source, suffix: str) -> str:
 
 def _is_table(source: Source) -> bool:
     """Tell a table from a narrative, which may hold one. Refuse a text that could be either."""
-    if "\n" not in source.head.strip() and "\r" not in source.head.strip():
+    if not any(separator in source.head for separator in SEPARATORS):
         return False
     layout = find_layout(source.head, headers.narrative_fit)
     header = layout.header
@@ -86,7 +86,8 @@ def _is_table(source: Source) -> bool:
         if not above or not (is_vague or any(map(is_prose, above))):
             return True
     else:
-        layout = find_layout(source.head)
+        if layout.header_index is not None:
+            layout = find_layout(source.head)
         if not _is_regular(layout):
             return False
         if layout.separator == "$" or headers.has_id(layout.header):

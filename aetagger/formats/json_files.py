@@ -77,7 +77,7 @@ class _Parser:
         return coded
 
     def _find_columns(self, keys: tuple[str, ...]) -> Columns:
-        columns = jsonl.columns_of(keys, self._options)
+        columns = jsonl.find_columns(keys, self._options)
         if not (self._options.labelled and keys[columns.text] == "text"):
             self._source.say(f"read as JSON; {columns.describe()}")
         return columns

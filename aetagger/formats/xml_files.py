@@ -48,8 +48,8 @@ _USUAL_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "iso88
 
 def read(source: Source) -> Iterator[Document]:
     """Yield the documents of an E2B, Knowtator or CLAMP file."""
-    events = _events(source)
-    _, root = next(events)
+    elements = _elements(source)
+    root = next(elements)
     if root.tag in _SETTINGS_ROOTS:
         source.options.losses["files of a labelling tool's settings"] += 1
         return
@@ -57,7 +57,7 @@ def read(source: Source) -> Iterator[Document]:
         raise source.error(f"<{root.tag[:40]}> is not the root of an E2B, Knowtator or CLAMP file")
     name, tag, parse = _ROOTS[root.tag]
     source.say(f"read as {name}")
-    records = (element for event, element in events if event == "end" and element.tag == tag)
+    records = (element for element in elements if element.tag == tag)
     for count, record in enumerate(records, 1):
         try:
             document = parse(record, source)
@@ -78,7 +78,8 @@ def recognises(head: str) -> bool:
     return bool(re.match(rf"\s*<(\?xml|!DOCTYPE ichicsr|(\w+:)?({'|'.join(_ROOTS)})\b)", head))
 
 
-def _events(source: Source) -> Iterator[tuple[str, Element]]:
+def _elements(source: Source) -> Iterator[Element]:
+    """Yield the root as it starts, and then each element as it ends, without its namespace."""
     parser = DefusedXMLParser(target=TreeBuilder())
     parser.entity.update(entitydefs)  # E2B(R2) defines &eacute; and the like in a DTD, left unread
     depth = 0
@@ -87,8 +88,10 @@ def _events(source: Source) -> Iterator[tuple[str, Element]]:
             depth += 1 if event == "start" else -1
             if depth > MAX_DEPTH:
                 raise source.error(f"the limit for XML nesting is {MAX_DEPTH} levels")
-            element.tag = element.tag.rpartition("}")[2]
-            yield event, element
+            if event == "start":
+                element.tag = element.tag.rpartition("}")[2]
+            if event == "end" or depth == 1:
+                yield element
     except DefusedXmlException:
         raise source.error("XML that declares entities is refused") from None
     except InputError:

@@ -84,7 +84,7 @@ def _tagged_sentences(document: Document, losses: SkippedCounts) -> list[_Senten
 def _fields(line: str) -> list[str]:
     """Between tabs, a token may hold a space."""
     fields = line.split()
-    if len(fields) > 2 and "\t" in line.strip():
+    if "\t" in line and " " in line and "\t" in line.strip():
         return [field.strip() for field in line.split("\t") if field.strip()]
     return fields
 
@@ -130,7 +130,7 @@ def _document(sentences: list[_Sentence]) -> Document:
     for sentence in sentences:
         open_label = ""
         for token, *_, tag in sentence:
-            prefix, label = tag[0], tag[2:] or ("" if tag == "O" else _ONLY_LABEL)
+            prefix, label = ("O", "") if tag == "O" else (tag[0], tag[2:] or _ONLY_LABEL)
             if prefix in "IEL" and label == open_label:
                 entities[-1].end = start + len(token)
             elif label:

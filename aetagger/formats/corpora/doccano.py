@@ -11,7 +11,7 @@ from aetagger.document import Document
 from aetagger.formats.corpora.annotations import Annotations
 from aetagger.formats.io import json_values, offsets
 from aetagger.formats.io.source import Options, SkippedCounts
-from aetagger.formats.tables.columns import Columns
+from aetagger.formats.tables.columns import columns_of
 
 _SPAN_KEYS = ("entities", "label", "labels")
 _EXPORT_START = re.compile(r'\{"id": ?\d+,')
@@ -66,7 +66,7 @@ def one_per_example(documents: Iterable[Document], losses: SkippedCounts) -> Ite
 def parse(record: dict[str, Any], options: Options) -> Document:
     """Return the example. Some versions call the text `data`."""
     header = ["text" if key == "data" and "text" not in record else key for key in record]
-    row = Columns(header, options).document_of_values(list(record.values()))
+    row = columns_of(header, options).document_of_values(list(record.values()))
     found = Annotations(row.text, options.losses)
     convert = offsets.from_utf16(row.text)
     for item in msgspec.convert(_spans(record), list[_Span | tuple[int, int, str]]):

@@ -10,7 +10,7 @@ from aetagger.document import Document
 from aetagger.formats.corpora.annotations import Annotations
 from aetagger.formats.io import json_values, offsets
 from aetagger.formats.io.source import Options, SkippedCounts
-from aetagger.formats.tables.columns import Columns, cell_text
+from aetagger.formats.tables.columns import cell_text, columns_of
 
 
 class _Value(Struct):
@@ -55,7 +55,7 @@ def parse(record: dict[str, Any], options: Options) -> Document | None:
         record = {"data": record, "annotations": [{"result": results}] if done else []}
     task = msgspec.convert(record, _Task)
     cells = list(task.data.values())
-    row = Columns(list(task.data), options).document_of_values(cells)
+    row = columns_of(list(task.data), options).document_of_values(cells)
     finished = [one for one in task.annotations or task.completions if not one.was_cancelled]
     if not finished and options.labelled:
         options.losses["texts that nobody annotated"] += 1

@@ -69,18 +69,18 @@ def case_fields(
     return {key: value for key, value in fields.items() if value is not None}
 
 
-def add_product(
-    meta: dict[str, Any], name: str, role: str | None, lots: Iterable[str | None] = ()
-) -> None:
+def add_product(meta: dict[str, Any], name: str, role: str | None, *lots: str | None) -> None:
     """Add a drug, vaccine or device. One that is listed in both roles is a suspect."""
     if name:
         if name not in (names := meta.setdefault("coded_drugs", [])):
             names.append(name)
-        if role and (roles := meta.setdefault("drug_roles", {})).get(name) != "suspect":
-            roles[name] = role
+        if role == "suspect":
+            meta.setdefault("drug_roles", {})[name] = role
+        elif role:
+            meta.setdefault("drug_roles", {}).setdefault(name, role)
     for written in lots:
-        if written and (lot := _lot(written)) and lot not in meta.setdefault("lots", []):
-            meta["lots"].append(lot)
+        if written and (lot := _lot(written)) and lot not in (known := meta.setdefault("lots", [])):
+            known.append(lot)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any, cast
@@ -30,7 +30,7 @@ Location = Path | zipfile.Path
 SkippedCounts = Counter[str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Options:
     """How to read. See `read_reports` for the fields."""
 
@@ -157,7 +157,12 @@ def folder_of(path: Location) -> Location:
 
 def plain_name(path: Location) -> PurePath:
     """Return the file's name without `.gz`."""
-    return PurePath(path.name[:-3] if path.name.lower().endswith(".gz") else path.name)
+    return _without_gz(path.name)
+
+
+@lru_cache(maxsize=1 << 12)
+def _without_gz(name: str) -> PurePath:
+    return PurePath(name[:-3] if name.lower().endswith(".gz") else name)
 
 
 @contextmanager

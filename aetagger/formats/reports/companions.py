@@ -1,9 +1,9 @@
 """Joins a table of narratives to the tables beside it, which hold the reports' coded fields."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -82,48 +82,59 @@ class FileSet(NamedTuple):
         self, documents: Iterator[Document], source: Source, files: dict[Companion, Location]
     ) -> Iterator[Document]:
         adders = [companion.add_row for companion in files]
+        # For each file: which of its rows were joined, and how many reports had a row in it.
+        used, joined, reports = [bytearray() for _ in files], [0] * len(files), 0
         with row_store(source) as store:
-            bounds = [1]
             for kind, (companion, path) in enumerate(files.items()):
                 with open_source(path, source.options) as file:
-                    store.add(self._rows(file, kind, companion.columns))
-                bounds.append(store.count + 1)
-            used = bytearray(store.count + 1)
-            reports, with_rows = 0, [0] * len(files)
+                    store.add(self._runs(file, kind, companion.columns, used[kind]))
             while batch := list(islice(documents, _REPORTS_PER_QUERY)):
-                by_key = defaultdict(list)
-                for position, document in enumerate(batch):
-                    by_key[join_key(document.id)].append((position, document.meta))
-                joined: list[set[int]] = [set() for _ in files]
-                for number, key, (kind, order, cells) in store.matching(list(by_key)):
-                    for position, meta in by_key[key]:
-                        if not order or meta.get("follow_up", order) == order:
-                            adders[kind](meta, *cells)
-                            joined[kind].add(position)
-                            used[number] = True
+                metas = defaultdict(list)
+                for document in batch:
+                    metas[join_key(document.id)].append(document.meta)
+                reached: list[set[int]] = [set() for _ in files]
+                for kind, first, rows in store.matching(list({key[:-1] for key in metas})):
+                    add_row, is_used, reach = adders[kind], used[kind], reached[kind].add
+                    for number, (key, order, cells) in enumerate(rows, first):
+                        for meta in metas.get(key, ()):
+                            if not order or meta.get("follow_up", order) == order:
+                                add_row(meta, *cells)
+                                is_used[number] = True
+                                reach(id(meta))
                 reports += len(batch)
-                with_rows = [count + len(new) for count, new in zip(with_rows, joined, strict=True)]
+                joined = [count + len(new) for count, new in zip(joined, reached, strict=True)]
                 yield from batch
-        for kind, path in enumerate(files.values()):
-            name, unused = shown(path.name), used.count(0, bounds[kind], bounds[kind + 1])
-            if unused:
-                source.options.losses[f"rows of {name} that match no report"] += unused
-            if missing := reports - with_rows[kind]:
-                source.options.losses[f"fields of reports that have no row in {name}"] += missing
+        for path, is_used, count in zip(files.values(), used, joined, strict=True):
+            unmatched = {
+                f"rows of {shown(path.name)} that match no report": is_used.count(0),
+                f"fields of reports that have no row in {shown(path.name)}": reports - count,
+            }
+            source.options.losses.update(+Counter(unmatched))
 
-    def _rows(self, source: Source, kind: int, wanted: Sequence[str]) -> Iterator[tuple[str, Any]]:
+    def _runs(
+        self, source: Source, kind: int, wanted: Sequence[str], used: bytearray
+    ) -> Iterator[tuple[str, Any]]:
+        """Yield runs of rows whose IDs differ only in the last digit, and give each row a mark.
+
+        The files are mostly in order, so this stores and looks up a tenth as many entries.
+        """
+        for prefix, rows in groupby(self._rows(source, wanted), lambda row: row[0][:-1]):
+            run = list(rows)
+            yield prefix, (kind, len(used), run)
+            used.extend(bytes(len(run)))
+
+    def _rows(self, source: Source, wanted: Sequence[str]) -> Iterator[tuple[str, Any, Any]]:
         for table in _tables(source, self.id_column):
             names = list(map(headers.plain, table.header))
             # A column that the file lacks reads as the empty cell that each row is given.
-            id, order, *others = (
+            key, order, *others = (
                 names.index(name) if name in names else -1
                 for name in (headers.plain(self.id_column), "order", *wanted)
             )
             pick = itemgetter(*others)
             for _, cells in table.rows:
                 cells.append("")
-                follow_up = cells[order] and whole_number(cells[order])
-                yield join_key(cells[id]), (kind, follow_up, pick(cells))
+                yield join_key(cells[key]), cells[order] and whole_number(cells[order]), pick(cells)
 
 
 def _tables(source: Source, id_column: str) -> Iterator[Table]:

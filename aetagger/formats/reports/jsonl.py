@@ -56,7 +56,7 @@ def to_record(document: Document) -> dict[str, Any]:
     return record
 
 
-def columns_of(keys: Sequence[str], options: Options) -> Columns:
+def find_columns(keys: Sequence[str], options: Options) -> Columns:
     """Return where records with these keys keep their fields."""
     if "entities" in keys:  # our own `terms` are no column of coded events
         keys = ["" if key == "terms" else key for key in keys]

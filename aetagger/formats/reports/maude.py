@@ -130,7 +130,7 @@ def _add_event(meta: dict[str, Any], received: str, onset: str, event_type: str)
 
 def _add_device(meta: dict[str, Any], brand: str, generic: str, lot: str | None) -> None:
     name = next((name.strip() for name in (brand, generic) if not is_placeholder(name)), "")
-    add_product(meta, name, "suspect", [lot])
+    add_product(meta, name, "suspect", lot)
 
 
 def _add_patient(meta: dict[str, Any], age: str, sex: str, outcomes: str) -> None:

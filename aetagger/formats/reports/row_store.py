@@ -12,23 +12,23 @@ from aetagger.formats.io.source import Source
 
 
 class RowStore:
-    """Rows of plain values under their keys. They are numbered from 1 as they are added."""
+    """Plain values under their keys."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self.count = 0
         database.execute("CREATE TABLE rows (key TEXT, content BLOB)")
 
     def add(self, rows: Iterable[tuple[str, Any]]) -> None:
-        """Add (key, row) pairs."""
+        """Add (key, value) pairs."""
         packed = ((key, marshal.dumps(row)) for key, row in rows)
-        self.count += self._database.executemany("INSERT INTO rows VALUES (?, ?)", packed).rowcount
+        self._database.executemany("INSERT INTO rows VALUES (?, ?)", packed)
 
-    def matching(self, keys: Sequence[str]) -> Iterator[tuple[int, str, Any]]:
-        """Yield the number, key and content of each row that has one of the keys, in order."""
-        marks = ",".join("?" * len(keys))
-        query = f"SELECT rowid, key, content FROM rows WHERE key IN ({marks}) ORDER BY rowid"
-        return ((row, key, marshal.loads(content)) for row, key, content in self._ask(query, keys))
+    def matching(self, keys: Sequence[str]) -> Iterator[Any]:
+        """Yield the values of these keys, in the order in which they were added."""
+        query = (
+            f"SELECT content FROM rows WHERE key IN ({','.join('?' * len(keys))}) ORDER BY rowid"
+        )
+        return (marshal.loads(content) for (content,) in self._ask(query, keys))
 
     def groups(self) -> Iterator[list[Any]]:
         """Yield the rows of each key, in the order in which the keys were first seen."""

@@ -99,7 +99,7 @@ def safety_report(
     }
     meta: dict[str, Any] = {key: value for key, value in fields.items() if value}
     for drug in drugs:
-        add_product(meta, _name(drug.names), _ROLES.get(_code(drug.role)), drug.lots)
+        add_product(meta, _name(drug.names), _ROLES.get(_code(drug.role)), *drug.lots)
     meta |= case_fields(
         age=age_in_years(patient.age, _AGE_UNITS.get(_code(patient.age_unit))),
         sex=_SEXES.get(_code(patient.sex)),

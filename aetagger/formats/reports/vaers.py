@@ -11,7 +11,7 @@ def add_vaccine(meta: dict[str, Any], name: str, vaccine_type: str, maker: str, 
     """Add a vaccine. The CDC's names end with the brand; any other name gains the maker."""
     if "(" not in name and not is_placeholder(maker.removesuffix("MANUFACTURER")):
         name = f"{name or vaccine_type} ({maker})".lstrip()
-    add_product(meta, name, "suspect", (lot,))
+    add_product(meta, name, "suspect", lot)
     if vaccine_type:
         meta.setdefault("vaccine_types", []).append(vaccine_type)
 

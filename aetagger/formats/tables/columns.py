@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
+from functools import lru_cache
 from typing import Any
 
 from aetagger.document import Document
@@ -125,6 +126,14 @@ class Columns:
         if not found:
             raise no_such_column(self._header, wanted)
         return found[0]
+
+
+def columns_of(keys: Sequence[str], options: Options) -> Columns:
+    """Return the columns of a JSON object, found only once for all that have the same keys."""
+    return _columns_of(tuple(keys), options)
+
+
+_columns_of = lru_cache(maxsize=64)(Columns)
 
 
 class _AsText:

@@ -11,6 +11,8 @@ from aetagger.formats.tables import column_names as names
 HEADER_SEARCH_ROWS = 30
 _MAX_NAME_LENGTH = 150
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+# Every name that fits holds one of these, so most cells need no closer look.
+_NARRATIVE_STEM = re.compile("|".join(("narrative", *names.VAGUE, *names.ACCOUNT)))
 # The least that a column must average, in words, to be taken for prose.
 _PROSE_WORDS = 4
 
@@ -34,7 +36,8 @@ def plain(name: str) -> str:
 
 def narrative_fit(name: str) -> Fit:
     """Say how surely a name is that of a narrative's column."""
-    return _narrative_fit(name) if len(name) <= _MAX_NAME_LENGTH else Fit.NONE
+    is_name = len(name) <= _MAX_NAME_LENGTH and _NARRATIVE_STEM.search(name.lower())
+    return _narrative_fit(name) if is_name else Fit.NONE
 
 
 def fit_of(wanted: str | None) -> FitOf:
@@ -64,17 +67,11 @@ def is_column_name(cell: str) -> bool:
 
 def find_header(rows: Sequence[Sequence[str]], fit: FitOf) -> int | None:
     """Return the index of the row that heads the table, below any title rows."""
-    candidates, widest, named_width = [], 0, 0
-    for index, row in enumerate(rows):
-        size = width(row)
-        if any(map(fit, row)):
-            # Below a row as wide as itself, a row that says "text" or "notes" is more likely data.
-            telling = any(fit(cell) == Fit.SURE and _is_exact(cell, fit) for cell in row)
-            if has_id(row) or size > widest or (telling and size > named_width):
-                candidates.append(index)
-        widest = max(widest, size)
-        if all(is_column_name(cell) for cell in row if cell.strip()):
-            named_width = max(named_width, size)
+    candidates = [
+        index
+        for index, row in enumerate(rows)
+        if any(map(fit, row)) and (has_id(row) or _starts_table(row, rows[:index], fit))
+    ]
     return max(candidates, key=lambda index: header_rank(rows[index], fit), default=None)
 
 
@@ -147,8 +144,16 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in _WORD.findall(name))
 
 
-def _is_exact(cell: str, fit: FitOf) -> bool:
-    return fit is not narrative_fit or (plain(cell) != "text" and is_column_name(cell))
+def _starts_table(row: Sequence[str], above: Sequence[Sequence[str]], fit: FitOf) -> bool:
+    """Below a row as wide as itself, a row that says "text" or "notes" is more likely data."""
+    as_wide = [other for other in above if width(other) >= width(row)]
+    if not as_wide:
+        return True
+    sure = [cell for cell in row if fit(cell) == Fit.SURE]
+    if fit is narrative_fit:
+        sure = [cell for cell in sure if plain(cell) != "text" and is_column_name(cell)]
+    # A data dictionary has its own header, and then a row about the narrative.
+    return bool(sure) and not any(all(map(is_column_name, filter(None, one))) for one in as_wide)
 
 
 def _outranks_vague_name(name: str) -> bool:

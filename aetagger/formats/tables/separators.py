@@ -12,7 +12,7 @@ from aetagger.formats.tables import headers
 
 NO_SEPARATOR = "\x1f"  # for a table of one column, whose commas are text
 # Where two fit equally, the one that is rarer in text wins.
-_SEPARATORS = "\t|;,$"
+SEPARATORS = "\t|;,$"
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[\s,;]*[\r\n]', re.IGNORECASE)
 
 
@@ -45,9 +45,7 @@ class Layout(NamedTuple):
 def find_layout(head: str, fit: headers.FitOf | None = None) -> Layout:
     """Return the layout with the likeliest header by `fit`, or else with the most regular rows."""
     declared = _DECLARED.match(head)
-    separators = (
-        declared[1] if declared else [NO_SEPARATOR, *filter(head.__contains__, _SEPARATORS)]
-    )
+    separators = declared[1] if declared else [NO_SEPARATOR, *filter(head.__contains__, SEPARATORS)]
     layouts = []
     for separator in separators:
         rows = _sample(head, separator)
@@ -68,9 +66,9 @@ def find_layout(head: str, fit: headers.FitOf | None = None) -> Layout:
 
 def _regularity(layout: Layout) -> float:
     """The share of rows that are cut alike. One column wins unless that is half or more."""
-    regular = layout.regular_rows()
     if layout.separator == NO_SEPARATOR:
         return 0.49
+    regular = layout.regular_rows()
     return len(regular) / sum(map(any, layout.rows)) if regular and len(regular[0]) > 1 else 0
 
 

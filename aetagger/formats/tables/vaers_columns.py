@@ -26,18 +26,22 @@ AddFields = Callable[[dict[str, Any], Sequence[str]], None]
 
 def field_reader(names: Sequence[str]) -> AddFields | None:
     """Return a function that adds a row's fields to `meta`, given the columns' plain names."""
-    present = [name for name in (*_AGES, "sex", "recovd", *_CRITERIA) if name in names]
-    if not present:
+    ages = [name for name in _AGES if name in names]
+    boxes = [name for name in ("sex", "recovd", *_CRITERIA) if name in names]
+    if not (ages or boxes):
         return None
-    # With one index, itemgetter would not return a tuple.
-    pick = itemgetter(*map(names.index, present), names.index(present[0]))
-    serious = False if _USUAL_CRITERIA.issubset(present) else None
+    pick_ages, pick_boxes = _picker(names, ages), _picker(names, boxes)
+    serious = False if _USUAL_CRITERIA.issubset(boxes) else None
 
-    @lru_cache(maxsize=1 << 14)
+    @lru_cache(maxsize=1 << 12)
+    def age_of(values: tuple[str, ...]) -> float | None:
+        row = dict(zip(ages, values, strict=True))
+        return _age(*(row.get(name, "") for name in _AGES))
+
+    @lru_cache(maxsize=1 << 12)
     def fields_of(values: tuple[str, ...]) -> dict[str, Any]:
-        row = {name: value.strip().lower() for name, value in zip(present, values, strict=False)}
+        row = {name: value.strip().lower() for name, value in zip(boxes, values, strict=True)}
         return case_fields(
-            age=_age(*(row.get(name, "") for name in _AGES)),
             sex=row.get("sex"),
             criteria=[criterion for name, criterion in _CRITERIA.items() if row.get(name) in _YES],
             serious=serious,
@@ -45,14 +49,23 @@ def field_reader(names: Sequence[str]) -> AddFields | None:
         )
 
     def add_fields(meta: dict[str, Any], cells: Sequence[str]) -> None:
-        meta.update(fields_of(pick(cells)))
+        if (age := age_of(pick_ages(cells))) is not None:
+            meta["age"] = age
+        meta.update(fields_of(pick_boxes(cells)))
         if "seriousness" in meta:
             meta["seriousness"] = meta["seriousness"].copy()
 
     return add_fields
 
 
-@lru_cache(maxsize=1 << 12)
+def _picker(names: Sequence[str], wanted: Sequence[str]) -> Callable[[Sequence[str]], Any]:
+    """Like itemgetter, which returns a tuple only for two indexes or more."""
+    indexes = list(map(names.index, wanted))
+    if len(indexes) > 1:
+        return itemgetter(*indexes)
+    return lambda cells: tuple(cells[index] for index in indexes)
+
+
 def _age(stated: str, whole_years: str, part_of_a_year: str) -> float | None:
     """The CDC works out CAGE_YR and CAGE_MO from the dates. Both are in years."""
     if (age := age_in_years(stated)) is not None:
