@@ -3,10 +3,11 @@ import zipfile
 
 import pytest
 
-from aetagger.document import MAX_NARRATIVE_LENGTH
+from aetagger.document import MAX_NARRATIVE_LENGTH, Document
 from aetagger.errors import InputError
 from aetagger.formats.io import source
-from aetagger.formats.reading import read_reports
+from aetagger.formats.reading import read_corpus, read_reports
+from aetagger.formats.writing import write_documents
 
 
 def test_line_ends_are_kept(write, read):
@@ -107,3 +108,21 @@ def test_limit_on_expansion(name, tmp_path, write, read):
             archive.writestr("a.txt", content)
     with pytest.raises(InputError, match="expansion is 500 times"):
         read(tmp_path / name)
+
+
+def test_a_review_page_is_refused(tmp_path, read):
+    write_documents([Document("Rash")], tmp_path / "a.html")
+    with pytest.raises(InputError, match="review page"):
+        read(tmp_path / "a.html")
+
+
+def test_an_empty_path_is_not_the_current_folder():
+    for call in (read_reports, read_corpus, lambda path: write_documents([], path)):
+        with pytest.raises(InputError, match="path is empty"):
+            call("")
+
+
+def test_a_files_name_is_inert_in_an_error(tmp_path):
+    with pytest.raises(InputError) as error:
+        read_reports(tmp_path / "a\x1b[2J\nb.csv")
+    assert str(error.value).isprintable()

@@ -101,6 +101,7 @@ def _reports(source: Source) -> Iterator[tuple[int, str, list[_Sentence]]]:
     """Yield the first line, the ID if it is given, and the sentences."""
     rows = ((number, _fields(line)) for number, line in enumerate(source.lines(), 1))
     report: tuple[int, str, list[_Sentence]] | None = None
+    has_tasks = False
     for kind, group in groupby(rows, lambda row: row[1] and row[1][0] == _NEW_DOCUMENT):
         block = [(number, fields) for number, fields in group if fields and not _is_comment(fields)]
         if kind:
@@ -108,10 +109,11 @@ def _reports(source: Source) -> Iterator[tuple[int, str, list[_Sentence]]]:
                 if report:
                     yield report
                 named = len(fields) == 3 and fields[1] not in ("-X-", "O")
+                has_tasks = fields[1:] == ["-X-", "O"]
                 report = number, unquote(fields[1]) if named else "", []
         elif faulty := [number for number, fields in block if not _is_token(fields)]:
             source.reject("expected a token and a tag such as O or B-AE", faulty[0])
-        elif block and block[0][1][1:-1] == _LABEL_STUDIO:
+        elif block and has_tasks and block[0][1][1:-1] == _LABEL_STUDIO:
             if report and report[2]:
                 yield report
             report = None

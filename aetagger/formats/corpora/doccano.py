@@ -14,10 +14,7 @@ from aetagger.formats.io.source import Options, SkippedCounts
 from aetagger.formats.tables.columns import columns_of
 
 _SPAN_KEYS = ("entities", "label", "labels")
-_EXPORT_START = re.compile(r'\{"id": ?\d+,')
-_EXPORT_KEY = re.compile(
-    r'"(labels?|Comments)": ?\[|"entities": ?\[(\{[^}]*"start_offset"|\], ?"relations")'
-)
+_EXPORT = re.compile(r'\{"(doc_)?id": ?\d+,.*"(labels?|entities)": ?\[')
 
 
 class _Span(Struct):
@@ -47,8 +44,7 @@ def recognises(record: dict[str, Any]) -> bool:
 
 def is_export(head: str) -> bool:
     """Say whether a file starts like one that doccano exports for a member of a project."""
-    line = head.partition("\n")[0]
-    return bool(_EXPORT_START.match(line) and _EXPORT_KEY.search(line))
+    return bool(_EXPORT.match(head))
 
 
 def one_per_example(documents: Iterable[Document], losses: SkippedCounts) -> Iterator[Document]:
@@ -56,10 +52,13 @@ def one_per_example(documents: Iterable[Document], losses: SkippedCounts) -> Ite
     kept: dict[tuple[str, str], Document] = {}
     for document in documents:
         first = kept.setdefault((document.id, document.text), document)
-        if not first.entities:
-            kept[document.id, document.text] = document
-        elif document.entities and document != first:
+        if first is document:
+            continue
+        if first.entities and document.entities:
             losses["other annotations of the same task"] += 1
+        else:
+            losses["unlabelled copies of texts in other members' files"] += 1
+            kept[document.id, document.text] = first if first.entities else document
     return iter(kept.values())
 
 
@@ -69,12 +68,12 @@ def parse(record: dict[str, Any], options: Options) -> Document:
     row = columns_of(header, options).document_of_values(list(record.values()))
     found = Annotations(row.text, options.losses)
     convert = offsets.from_utf16(row.text)
-    for item in msgspec.convert(_spans(record), list[_Span | tuple[int, int, str]]):
+    for item in msgspec.convert(_spans(record), list[_Span | tuple[int, int, str]], strict=False):
         span = item if isinstance(item, _Span) else _Span(*item)
         found.add(
             span.label, [(convert(span.start_offset), convert(span.end_offset))], name=span.id
         )
-    for link in msgspec.convert(record.get("relations", []), list[_Relation]):
+    for link in msgspec.convert(record.get("relations", []), list[_Relation], strict=False):
         found.link(link.type, link.from_id, link.to_id)
     document = found.document(row.id)
     document.meta = row.meta

@@ -53,7 +53,7 @@ def parse(record: dict[str, Any], options: Options) -> Document | None:
         results = [{"value": span} for span in _minimal_spans(record)]
         done = record.get("annotation_id") != ""
         record = {"data": record, "annotations": [{"result": results}] if done else []}
-    task = msgspec.convert(record, _Task)
+    task = msgspec.convert(record, _Task, strict=False)
     cells = list(task.data.values())
     row = columns_of(list(task.data), options).document_of_values(cells)
     finished = [one for one in task.annotations or task.completions if not one.was_cancelled]

@@ -119,7 +119,7 @@ class Source:
             try:
                 replace(document, id="").check()  # the ID may be a patient's number
             except InputError as error:
-                self.reject(error, place)
+                self.reject(str(error).removeprefix("the document: "), place)
             return False
         return True
 

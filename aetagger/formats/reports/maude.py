@@ -5,6 +5,7 @@ A report has several texts, such as the event's description and the maker's narr
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -18,7 +19,7 @@ from aetagger.formats.io.report_fields import add_product, age_in_years, case_fi
 from aetagger.formats.io.source import Options, Source
 from aetagger.formats.reports.companions import Companion, FileSet
 from aetagger.formats.tables import delimited
-from aetagger.formats.tables.headers import plain
+from aetagger.formats.tables.headers import narrative_fit, plain
 from aetagger.formats.tables.separators import Layout
 from aetagger.formats.tables.table import Row
 
@@ -33,7 +34,7 @@ _CRITERIA = {
     **dict.fromkeys(("o", "other", "r", "requiredintervention"), "medically_important"),
 }
 _AGE_UNITS = {"YR": "year", "MO": "month", "WK": "week", "DA": "day", "DY": "day"}
-_ROW_START = re.compile(r"\ufeff?(\d+\|\d*\||mdr_report_key\|)", re.IGNORECASE)
+_ROW_START = re.compile(r"\d+\|\d*\|")
 
 
 class _Text(Struct):
@@ -69,15 +70,22 @@ def is_text_table(header: Sequence[str]) -> bool:
     return {"mdrreportkey", "mdrtextkey"} <= set(map(plain, header))
 
 
+def is_as_published(layout: Layout) -> bool:
+    """Say whether a `foitext` table has the FDA's layout, and was not saved by a spreadsheet."""
+    keys = [plain(name) for name in layout.header[:2]] == ["mdrreportkey", "mdrtextkey"]
+    starts = any(_ROW_START.match("|".join(row)) for row in layout.body)
+    return layout.separator == "|" and keys and starts and bool(narrative_fit(layout.header[-1]))
+
+
 def text_rows(source: Source, layout: Layout) -> Iterator[Row]:
     """Yield the rows of a `foitext` file. Its last cell may hold bars, quotes and line breaks."""
     lines, size = source.lines(), len(layout.header)
-    for number, record in _records(lines, delimited.skip_header(source, layout, lines)):
+    for number, record in _records(lines, delimited.skip_header(source, layout, lines), size):
         cells = record.rstrip("\r\n").split("|", size - 1)
         if len(cells) < size or not _ROW_START.match(record):
-            if record.strip():
+            if record.strip("| \r\n") and cells[1:] != layout.header[1:]:
                 source.reject("expected a report's key, a text's key and the other cells", number)
-        elif cells[1:] != layout.header[1:]:
+        else:
             yield number, cells
 
 
@@ -111,14 +119,16 @@ def parse(record: dict[str, Any], options: Options) -> Document:
     return mark_missing_narrative(Document(text, id=id, meta=meta))
 
 
-def _records(lines: Iterable[str], first_number: int) -> Iterator[tuple[int, str]]:
+def _records(lines: Iterable[str], first_number: int, size: int) -> Iterator[tuple[int, str]]:
+    """Join each line to those that continue it, and yield them with the first one's number."""
     start, parts = first_number, list[str]()
-    for number, line in enumerate(lines, first_number):
-        if parts and _ROW_START.match(line):
+    for number, line in enumerate(chain(lines, ["|" * size]), first_number):
+        if parts and (_ROW_START.match(line) or line.count("|") >= size - 1):
+            while len(parts) > 1 and parts[-1].isspace():
+                parts.pop()
             yield start, "".join(parts)
             start, parts = number, []
         parts.append(line)
-    yield start, "".join(parts)
 
 
 def _add_event(meta: dict[str, Any], received: str, onset: str, event_type: str) -> None:

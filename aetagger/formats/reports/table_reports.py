@@ -18,6 +18,7 @@ from aetagger.formats.tables.table import Table
 
 FILE_SETS = (vaers.FILES, maude.FILES)
 _OUR_ENTITY_ROWS = ["id", "start", "end", "label", "text", "score"]
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum")
 _SPANS_AS_JSON = re.compile(r'\[\s*(\{.*"start|\[\s*\d+,\s*\d+,)')
 
 
@@ -27,12 +28,12 @@ def read_delimited(source: Source) -> Iterator[Document]:
         return
     layout = find_layout(source.head, headers.fit_of(source.options.text_column))
     header = layout.header
-    if layout.separator == "$" and headers.plain(header[0]) in ("primaryid", "isr"):
-        raise source.error("FAERS quarterly files hold no narratives, only coded fields")
     if layout.header_index is None:
         source.require_text()
+        if source.head[:10].lower().startswith(("primaryid$", "isr$")):
+            raise source.error("FAERS quarterly files hold no narratives, only coded fields")
         raise source.error(headers.no_such_column(header, source.options.text_column))
-    if layout.separator == "|" and maude.is_text_table(header) and '"' not in source.head[:2]:
+    if maude.is_as_published(layout) and not source.head.startswith('"'):
         rows = maude.text_rows(source, layout)
     else:
         lines = source.lines()
@@ -94,7 +95,9 @@ def _one_per_row(table: Table, columns: Columns) -> Iterator[Document]:
         document = columns.document(cells)
         if not document.id:
             document.id = f"{source.id}:{count}"
-        if len(document.text) <= MAX_NARRATIVE_LENGTH or source.accepts(document, place):
+        if not document.text and headers.plain(document.id) in _TOTALS:
+            source.options.losses["rows of totals or notes"] += 1
+        elif len(document.text) <= MAX_NARRATIVE_LENGTH or source.accepts(document, place):
             yield mark_missing_narrative(document)
 
 
@@ -107,7 +110,7 @@ def _grouped(
     def keyed_rows() -> Iterator[tuple[str, Any]]:
         for count, (place, cells) in enumerate(table.rows, 1):
             id = id_text(cells[columns.id or 0])
-            if not id and not cells[columns.text].strip():
+            if (not id or headers.plain(id) in _TOTALS) and not cells[columns.text].strip():
                 source.options.losses["rows of totals or notes"] += 1
             else:
                 yield f"\n{count}" if is_placeholder(id) else id, (count, place, cells)

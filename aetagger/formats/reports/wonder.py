@@ -30,11 +30,11 @@ def recognises(header: Sequence[str]) -> bool:
 
 
 def without_notes(lines: Iterator[str]) -> Iterator[str]:
-    """Blank the notes that end an export, up to the header of any export that follows it."""
+    """Blank the totals, and the notes that end an export, up to the header of any next one."""
     in_notes = False
     for line in lines:
         in_notes = "VAERS ID Code" not in line if in_notes else bool(_NOTES_RULE.fullmatch(line))
-        yield "\n" if in_notes else line
+        yield "\n" if in_notes or line.startswith(('"Total"', "Total\t", "Total,")) else line
 
 
 def fields(rows: Sequence[dict[str, str]]) -> dict[str, Any]:

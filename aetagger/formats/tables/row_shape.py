@@ -7,7 +7,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from aetagger.formats.io.ids import is_placeholder
 from aetagger.formats.tables.separators import NO_SEPARATOR, Layout
@@ -34,6 +34,8 @@ class RowShape:
             ),
             None,
         )
+        self._has_line_breaks = sum(any("\n" in cell for cell in row) for row in body) > 1
+        self._id_step = None if self.key is None else _largest_step(body, self.key)
         named = max(index for index, name in enumerate(header, 1) if name.strip())
         padded = Counter(len(row) for row in body if len(row) > named and not any(row[named:]))
         # Any other length means a cut or shifted narrative.
@@ -44,10 +46,18 @@ class RowShape:
 
     def joins_rows(self, lines: Sequence[str]) -> bool:
         """Say whether the lines of one quoted row are more likely several rows."""
-        first, *others = (line.split(self._separator) for line in lines if line.strip())
-        if not others or not self._is_row(first, first) or not self._is_row(others[-1], first):
-            return False
-        return 2 * sum(self._is_row(cells, first) for cells in others) > len(others)
+        first, *others = (line for line in lines if not line.isspace())
+        model = first.split(self._separator)
+        if (
+            others
+            and self._is_row(others[-1], model, len(others))
+            and self._is_row(first, model, 0)
+        ):
+            rows = sum(self._is_row(line, model, count) for count, line in enumerate(others, 1))
+            if 2 * rows > len(others):
+                return True
+        self._has_line_breaks = True
+        return False
 
     def is_fragment(self, cells: Sequence[str]) -> bool:
         """Say whether a row whose second cell starts with a space is a sentence cut at a comma."""
@@ -78,18 +88,29 @@ class RowShape:
             ]
         return cells
 
-    def _is_row(self, cells: Sequence[str], model: Sequence[str]) -> bool:
+    def _is_row(self, line: str, model: Sequence[str], distance: int) -> bool:
+        """Say whether a line looks like the row that comes `distance` rows after `model`."""
+        cells = line.split(self._separator)
         exact = len(cells) in self.lengths
         if self.key is None:
             is_prose = not self._bare and any(cell.startswith(" ") for cell in cells)
-            return exact and self._size > 2 and not is_prose
-        if not exact and (self._bare or len(cells) < self._size):
+            is_telling = self._size > (1 if self._bare else 2)
+            return exact and is_telling and not (is_prose or self._has_line_breaks)
+        if min(len(cells), len(model)) < self._size or (self._bare and not exact):
             return False
         # Separators in an unquoted narrative shift the cells after it.
         key = self.key and self.key - self._size
         id, model_id = (row[key].strip(' "\r\n') for row in (cells, model))
-        is_prose = not (key or self._bare) and self._continues_prose(cells)
-        return _is_id(id) and abs(len(id) - len(model_id)) <= 1 + len(id) // 2 and not is_prose
+        if not _is_id(id) or _pattern(id) != _pattern(model_id):
+            return False
+        if not (key or self._bare) and self._continues_prose(cells):
+            return False
+        if self._id_step and id.isdecimal():
+            step = int(id) - int(model_id)
+            # Where cells do hold line breaks, only the very next IDs are proof.
+            slack = 1 if self._has_line_breaks else 10
+            return min(distance, 1) <= step <= distance * self._id_step * slack
+        return abs(len(id) - len(model_id)) <= 1 and (len(id) > 4 or not self._has_line_breaks)
 
     def _starts_row(self, line: str) -> bool:
         if self._bare:
@@ -114,6 +135,18 @@ class RowShape:
 
 def _is_id(cell: str) -> bool:
     return bool(_ID.fullmatch(cell.strip()))
+
+
+def _pattern(id: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", id))
+
+
+def _largest_step(rows: Sequence[Sequence[str]], column: int) -> int | None:
+    """Return the most by which an ID exceeds the one before, if they are numbers in order."""
+    ids = [row[column].strip() for row in rows if len(row) > column]
+    numbers = [int(id) for id in ids if id.isdecimal() and _is_id(id)]
+    steps = [after - before for before, after in pairwise(numbers)]
+    return max(steps) if steps and min(steps) >= 0 else None
 
 
 def _may_be_id(cell: str) -> bool:

@@ -203,3 +203,20 @@ def test_real_messages(name, count, data_folder):
     documents = list(read_reports(data_folder / "reports" / name))
     assert len(documents) == count
     assert all(d.meta["coded_drugs"] and d.meta["coded_events"] for d in documents if d.text)
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "text"),
+    [("Shift_JIS", "cp932", "発疹①"), ("GB2312", "gb2312", "皮疹"), ("ISO-8859-1", "utf-8", "°")],
+)
+def test_xml_in_the_encoding_that_it_declares(declared, saved, text, write, read):
+    message = R2.replace("ISO-8859-1", declared).replace("39°C", text)
+    assert read(write("a.xml", message.encode(saved))).rows[0][1] == f"{text} & Barré"
+
+
+def test_a_role_that_matches_no_drug_is_counted(write, read):
+    result = read(
+        write("r3.xml", R3.replace('extension="Old"/></product', 'extension="X"/></product'))
+    )
+    assert result.documents[0].meta["start_date"] == "2024-01-10"
+    assert result.losses == {"drug roles that match no single drug": 1}
