@@ -1,59 +1,88 @@
-"""Rebuilds the embedded index for coding: `python -m resources.coding WHEEL_FOLDER`."""
+"""Rebuilds the embedded index for coding: `python -m resources.coding --wheels FOLDER`."""
 
-import argparse
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from aetagger.analysis.variants import stem
-from aetagger.cases.coding.spelling import SHORTEST_MENDED, Lexicon, Speller
-from aetagger.cases.coding.term_index import KINDS_OF_TYPES, Kind, Term, TermIndex
-from aetagger.cases.coding.term_keys import words_of
-from aetagger.document import Concept
-from aetagger.formats.datasets.catalogue import load_dataset
+import click
+import numpy as np
+
+from aetagger.cases.coding.spelling import SHORTEST_CORRECTED, Speller
+from aetagger.cases.coding.term_index import (
+    CODING_FILE,
+    KINDS_OF_TYPES,
+    NARROWER,
+    Kind,
+    TermIndex,
+    Wording,
+)
+from aetagger.cases.coding.word_codes import (
+    CLASS_MASK,
+    HASH_SHIFT,
+    Lexicon,
+    WordCodes,
+    word_hash,
+    words_of,
+)
+from aetagger.cases.coding.word_rules import (
+    AMBIGUOUS_WORD,
+    COMMON,
+    SALT,
+    SPECIMEN,
+    TECHNICAL,
+    word_rules,
+)
+from aetagger.formats.datasets.catalogue import data_folder, load_dataset
+from aetagger.resources.arrays import pack_lines
 from aetagger.resources.word_classes import common_words, word_vectors
+from resources import coding_products as products
 from resources import supplement
+from resources.coding_supplements import Concepts, written_wordings
+from resources.recipe import Build, sample_option
 from resources.terminology import is_acronym
 from resources.unlabelled import literature
-from resources.vocabularies import Entry
 
-VERSIONS = {
-    "MeSH": "2024",
-    "DrugBank": "drug-named-entity-recognition-2.0.9",
-    supplement.LOCAL_VOCABULARY: "1",
-}
 BC5CDR_KINDS = {"Chemical": Kind.DRUG, "Disease": Kind.CONDITION}
-LEARNED_RANK = 0.5  # after the supplements, before the sources
+LEARNED_RANKS = {Kind.DRUG: 4.8, Kind.CONDITION: 20}  # a condition's is believed last
+FEWEST_ABSTRACTS = {Kind.DRUG: 1, Kind.CONDITION: 2}
 SMALLEST_MAJORITY = 0.7
-GENERAL_WORDS = ("diseases", "syndrome", "tumor", "and", "chemical", "drug", "induced", "acid")
-# A misspelling stands where its word would, so their vectors are alike. "smelling" is no slip.
+REJECTED_FILE = Path(__file__).parent / "coding_rejected.txt"
+GENERAL_WORDS = "diseases syndrome tumor and chemical acid agents infections human"
+# A misspelling stands where its word would, so their vectors are alike. "smelling" is none.
 MISSPELLING_SIMILARITY = 0.4
+COMMON_WORD_COUNT = 6000
 
+_NAMING_CLASSES = (SALT, AMBIGUOUS_WORD, SPECIMEN)
 _SHORT_FORM = re.compile(r".{1,3}|(?=.*[A-Z].*[A-Z])\S{,6}")
 
 
-def concept_of(entry: Entry) -> Concept:
-    return Concept(entry.id, entry.name, entry.vocabulary, VERSIONS[entry.vocabulary])
+def roots_of(text: str) -> frozenset[str]:
+    return frozenset(map(word_rules().root, words_of(text)))
 
 
-def listed_terms(terms: Iterable[supplement.Term]) -> Iterator[Term]:
-    """Yield the terms that can code something."""
+def source_wordings(terms: Iterable[supplement.Term], concepts: Concepts) -> Iterator[Wording]:
+    """Yield the wordings of the vocabularies and of the terminology's supplement."""
+    general = roots_of(GENERAL_WORDS)
     for text, entry, rank in terms:
-        if entry.vocabulary == "MONDO":
-            # Counts would split if one disease could be coded in either vocabulary.
-            if entry.broader is None or " " not in text:
-                continue
-            entry = entry.broader
         if kind := KINDS_OF_TYPES.get(entry.semantic_type):
+            distance = 0 if text == entry.name else 20 + rank
+            if kind == Kind.CONDITION and distance and rank not in (2, 4):  # MeSH's are exact
+                in_text, in_name = roots_of(text) - general, roots_of(entry.name) - general
+                if rank != supplement.SUPPLEMENT_RANK and in_text < in_name:
+                    continue  # the concept says more than the wording
+                if rank == supplement.SUPPLEMENT_RANK or in_text > in_name:
+                    distance = NARROWER
+            concept = concepts.by_id[entry.id]
             for wording in dict.fromkeys([text, text.replace(" Neoplasms", " Cancer")]):
-                yield Term(wording, concept_of(entry), kind, rank, is_acronym(text))
+                yield Wording(wording, concept, kind, rank, distance, is_acronym(text))
 
 
-def learned_terms(entries: dict[str, Entry], splits: Sequence[str]) -> Iterator[Term]:
+def learned_wordings(concepts: Concepts, splits: Sequence[str]) -> Iterator[Wording]:
     """Yield the wordings that BC5CDR's annotators mostly gave one current MeSH ID."""
-    votes: dict[tuple[str, Kind], Counter[str]] = {}
+    votes: defaultdict[tuple[str, Kind], Counter[str]] = defaultdict(Counter)
     for document in (document for split in splits for document in load_dataset("bc5cdr", split)):
         for text, label, code in sorted(
             {
@@ -62,58 +91,142 @@ def learned_terms(entries: dict[str, Entry], splits: Sequence[str]) -> Iterator[
                 if not _SHORT_FORM.fullmatch(entity.text)  # its meaning belongs to one abstract
             }
         ):
-            votes.setdefault((text, BC5CDR_KINDS[label]), Counter())[code] += 1
+            votes[text, BC5CDR_KINDS[label]][code] += 1
+    general = roots_of(GENERAL_WORDS)
     for (text, kind), counts in votes.items():
         [(code, count)] = counts.most_common(1)
-        if code in entries and count >= SMALLEST_MAJORITY * counts.total():
-            if count == 1 and says_more(entries[code].name, text):
-                continue
-            yield Term(text, concept_of(entries[code]), kind, LEARNED_RANK)
+        fewest = max(SMALLEST_MAJORITY * counts.total(), FEWEST_ABSTRACTS[kind])
+        if code in concepts.by_id and count >= fewest:
+            concept = concepts.by_id[code]
+            in_name, in_text = roots_of(concept.name) - general, roots_of(text)
+            # Only its abstract made "vasospasm" intracranial, or "hepatitis" drug-induced.
+            says_more = bool(in_name & in_text) and bool(in_name - in_text)
+            if not says_more and "Induced" not in concept.name:
+                yield Wording(text, concept, kind, LEARNED_RANKS[kind], NARROWER)
 
 
-def says_more(name: str, text: str) -> bool:
-    """Tell whether a name narrows the text, as only context can: "Vasospasm, Intracranial"."""
-    in_name, in_text = (set(map(stem, words_of(wording))) for wording in (name, text))
-    return bool(in_name & in_text) and bool(in_name - in_text - set(map(stem, GENERAL_WORDS)))
+def all_wordings(
+    terms: list[supplement.Term], learn_from: Sequence[str], ordinary: set[str], build: Build
+) -> list[Wording]:
+    """Return every source's wordings. One that this project wrote displaces all with its key."""
+    concepts = Concepts({term.entry.id: term.entry for term in terms}.values())
+    drugs = [term for term in terms if KINDS_OF_TYPES.get(term.entry.semantic_type) == Kind.DRUG]
+    drug_ids = {term.text.lower(): term.entry.id for term in reversed(drugs)}
+    ingredients = products.Ingredients(
+        concepts, lambda name: concepts.by_id.get(drug_ids.get(name.lower(), ""))
+    )
+    products.name_combinations(concepts, ingredients)
+    written = list(written_wordings(concepts))
+    folder = data_folder() / "drugs"
+    sources = [
+        build.take(products.rxnorm_products(folder / "rxnorm_prescribable.tsv"), 200),
+        build.take(products.fda_products(folder / "drugsatfda_products.txt"), 200),
+        build.take(products.ema_products(folder / "ema_medicines.xlsx"), 200),
+    ]
+    others = [
+        *source_wordings(terms, concepts),
+        *products.product_wordings(sources, concepts, ingredients, ordinary),
+        *learned_wordings(concepts, learn_from),
+    ]
+    lines = REJECTED_FILE.read_text(encoding="utf-8").splitlines()
+    rejected = [text for line in lines if not line.startswith("#") for text in line.split("; ")]
+    claimed = {
+        *_keys(written),
+        *((key, Kind.CONDITION) for key in WordCodes().phrases(rejected).keys.tolist()),
+    }
+    others = list(filter(_names_something, others))
+    kept = [one for one, key in zip(others, _keys(others), strict=True) if key not in claimed]
+    return [
+        one._replace(concept=concepts.by_id.get(one.concept.id, one.concept))
+        for one in written + kept
+    ]
 
 
-def lexicon_of(of_terms: Lexicon, drugs: set[str]) -> Lexicon:
-    """Add ordinary words to those never mended; mend only to drugs and to words in use."""
+def _names_something(wording: Wording) -> bool:
+    """Leave out "Tablets", "Vaccines, Subunit" and "NOS II", which hold only qualifiers."""
+    rules = word_rules()
+    return wording.is_acronym or any(
+        len(root) > 1 and root.isalpha() and rules.classes.get(root, SALT) in _NAMING_CLASSES
+        for root in map(rules.root, words_of(wording.text))
+        if root != rules.root("vaccine")
+    )
+
+
+def _keys(wordings: list[Wording]) -> list[tuple[int, Kind]]:
+    keys = WordCodes().phrases([wording.text for wording in wordings]).keys.tolist()
+    return list(zip(keys, (wording.kind for wording in wordings), strict=True))
+
+
+def lexicon_of(of_terms: Lexicon, drugs: set[str], ordinary: set[str]) -> Lexicon:
+    """Add ordinary words to those never corrected; correct only to drugs and to words in use."""
     words, vectors = word_vectors()
     rows = {word: row for row, word in enumerate(words)}
     targets = [
         word
         for word in of_terms.targets
-        if len(word) >= SHORTEST_MENDED - 1 and (word in rows or word in drugs)
+        if len(word) >= SHORTEST_CORRECTED - 1 and (word in rows or word in drugs)
     ]
-    speller = Speller(Lexicon(set(), targets))
+    speller = Speller(targets)
 
     def is_misspelt(word: str) -> bool:
         return any(
             rows.get(near, len(rows)) < rows[word]
             and vectors[rows[near]] @ vectors[rows[word]] > MISSPELLING_SIMILARITY
-            for near in speller.neighbours(word)
+            for near in speller.candidates(word)
         )
 
-    # Rare words have poor vectors, and in reports most of those near a term are slips.
-    real = [word for word in words[: len(words) // 3] if not is_misspelt(word)]
-    real += [word for text in literature() for word in words_of(text)]
-    return Lexicon({*of_terms.stems, *(stem(word) for word in real if word.isalpha())}, targets)
+    # Rare words have poor vectors, and in reports most of those near a term are misspellings.
+    common = [word for word in words[:COMMON_WORD_COUNT] if not is_misspelt(word)]
+    classes = dict.fromkeys(_hashes(ordinary), TECHNICAL)
+    classes |= {code >> HASH_SHIFT: code & CLASS_MASK for code in of_terms.codes.tolist()}
+    classes |= {one: COMMON for one in _hashes(common) if classes.get(one, TECHNICAL) == TECHNICAL}
+    codes = sorted(hashed << HASH_SHIFT | word_class for hashed, word_class in classes.items())
+    return Lexicon(np.array(codes, np.int64), targets)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("wheels", type=Path)
-    parser.add_argument("--learn-from", nargs="*", default=["train", "validation"], metavar="SPLIT")
-    options = parser.parse_args()
-    listed = supplement.read_terms(options.wheels, for_coding=True)
-    entries = {term.entry.id: term.entry for term in listed}
-    terms = [*listed_terms(listed), *learned_terms(entries, options.learn_from)]
-    index = TermIndex.of(sorted(terms, key=lambda term: (term.concept.id, term.rank)))
-    drugs = {entry.name.lower() for entry in entries.values() if entry.semantic_type == "T121"}
-    index = replace(index, lexicon=lexicon_of(index.lexicon, drugs))
-    index.embed(sorted({*words_of(" ".join(common_words())), *index.lexicon.targets}))
-    print(f"{len(terms):,} terms for {len(index.row_starts) - 1:,} concepts")
+def _hashes(words: Iterable[str]) -> list[int]:
+    return [word_hash(word_rules().root(word)) for word in words if word.isalpha()]
+
+
+def save(index: TermIndex, path: Path) -> None:
+    """Write the index, with the codes of the common words, so that they need no stemming."""
+    words = sorted({word for word in words_of(" ".join(common_words())) if word.isalpha()})
+    arrays: dict[str, Any] = {}
+    for kind in Kind:
+        arrays[f"{kind}_literals"] = pack_lines(index.literals[kind])
+        arrays[f"{kind}_numbers"] = np.array(list(index.literals[kind].values()), np.int32)
+    np.savez_compressed(
+        path,
+        keys=index.keys,
+        numbers=index.numbers,
+        distances=index.distances,
+        rows=index.rows,
+        known=index.lexicon.codes,
+        targets=pack_lines(index.lexicon.targets),
+        words=pack_lines(words),
+        codes=WordCodes(index.lexicon).codes(words),
+        **arrays,
+    )
+
+
+def build_index(terms: list[supplement.Term], learn_from: Sequence[str], build: Build) -> TermIndex:
+    """Compile the vocabularies' terms, with the wordings of the BC5CDR splits `learn_from`."""
+    ordinary = {word for text in literature() for word in re.findall(r"\b[a-z]+\b", text)}
+    wordings = all_wordings(terms, learn_from, ordinary, build)
+    index = TermIndex.of(sorted(wordings, key=lambda one: (one.concept.id, one.rank, one.text)))
+    drugs = {term.entry.name.lower() for term in terms if term.entry.semantic_type == "T121"}
+    drugs |= {one.text.lower() for one in wordings if one.rank == products.PRODUCT_RANK}
+    return replace(index, lexicon=lexicon_of(index.lexicon, drugs, ordinary))
+
+
+@click.command(help=__doc__)
+@click.option("--wheels", type=Path, required=True, help="The folder with the two pinned wheels.")
+@sample_option
+def main(wheels: Path, build: Build) -> None:
+    terms = build.take(supplement.read_terms(wheels), 20_000)
+    index = build_index(terms, ["train", "validation"], build)
+    save(index, build.output(CODING_FILE))
+    print(f"{len(index.keys):,} keys for {len(index.row_starts) - 1:,} concepts")
 
 
 if __name__ == "__main__":

@@ -18,9 +18,10 @@ SITE_PATTERNS = (
     "{local,localized} %s",
 )
 SUPPLEMENT_RANK = 0
+BORROWED_RANK = 6  # added to the rank of a term that another vocabulary lends
 SHORTEST_SOURCE_TERM = 4  # shorter ones are abbreviations with many meanings
 
-_CHOICE = re.compile(r"\{(.*?)\}")
+_CHOICE = re.compile(r"\{(.*?)\}", re.DOTALL)
 
 
 class Term(NamedTuple):
@@ -31,12 +32,10 @@ class Term(NamedTuple):
     rank: int
 
 
-def read_terms(wheels: Path, *, for_coding: bool = False) -> list[Term]:
+def read_terms(wheels: Path) -> list[Term]:
     """Return all terms, best rank first."""
     entries = read_vocabularies(wheels)
     terms = _supplement("terminology_supplement.ini", entries, SUPPLEMENT_RANK)
-    if for_coding:
-        terms += _supplement("coding_supplement.ini", entries, SUPPLEMENT_RANK - 1)
     lines = (HERE / "terminology_stop_list.txt").read_text(encoding="utf-8").splitlines()
     stopped = {word for line in lines if not line.startswith("#") for word in line.split("; ")}
     for entry in entries:
@@ -45,13 +44,20 @@ def read_terms(wheels: Path, *, for_coding: bool = False) -> list[Term]:
         rank += 2 * (entry.vocabulary != "MeSH")
         found = [Term(entry.name, entry, rank)]
         found += [Term(text, entry, rank + 1) for text in entry.synonyms]
-        found += [Term(text, entry, 6 + rank) for text in entry.borrowed if not text.isupper()]
+        found += [
+            Term(text, entry, BORROWED_RANK + rank) for text in entry.borrowed if not text.isupper()
+        ]
         terms += [
             term
             for term in found
             if len(term.text) >= SHORTEST_SOURCE_TERM and term.text.lower() not in stopped
         ]
     return sorted(terms, key=lambda term: term.rank)
+
+
+def local_id(name: str) -> str:
+    """Return the ID of a concept that no source has."""
+    return "AET:" + re.sub(r"\W+", "-", name.lower())
 
 
 def expand(pattern: str) -> Iterator[str]:
@@ -78,8 +84,7 @@ def _supplement(file: str, entries: list[Entry], rank: int) -> list[Term]:
                 patterns = [site % reaction for site in SITE_PATTERNS for reaction in patterns]
             entry = by_name.get(name.lower())
             if entry is None:
-                code = "AET:" + re.sub(r"\W+", "-", name.lower())
-                entry = Entry(code, name, LOCAL_VOCABULARY, semantic_type)
+                entry = Entry(local_id(name), name, LOCAL_VOCABULARY, semantic_type)
                 entries.append(entry)
             if semantic_type != "T047":  # MeSH tells tumours and injuries from other diseases
                 entry.semantic_type = semantic_type

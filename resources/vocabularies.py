@@ -79,7 +79,8 @@ class Entry:
     nervous: bool = False
     synonyms: list[str] = field(default_factory=list)
     borrowed: list[str] = field(default_factory=list)  # from another vocabulary
-    broader: "Entry | None" = None  # for a MONDO disease, the MeSH record just above it
+    trees: list[str] = field(default_factory=list)  # a MeSH descriptor's tree numbers
+    broader: list["Entry"] = field(default_factory=list)  # the descriptors or records above others
 
 
 class _DataOnly(pickle.Unpickler):
@@ -120,7 +121,7 @@ def _descriptors(table: str) -> Iterator[Entry]:
         types = [t for t in prefixes if any(tree.startswith(prefixes[t]) for tree in trees)]
         if types:
             nervous = any(tree.startswith(NERVOUS_TREES) for tree in trees)
-            yield Entry(code, name, "MeSH", types[0], nervous, synonyms)
+            yield Entry(code, name, "MeSH", types[0], nervous, synonyms, trees=trees)
 
 
 def _supplements(table: str, descriptors: dict[str, Entry]) -> Iterator[Entry]:
@@ -129,11 +130,13 @@ def _supplements(table: str, descriptors: dict[str, Entry]) -> Iterator[Entry]:
         parents = [descriptors[h] for h in headings.split(",") if h in descriptors]
         types = {parent.semantic_type for parent in parents}
         if types and types <= {"T019", "T037", "T046", "T047", "T048", "T184", "T191"}:
-            yield Entry(code, name, "MeSH", "T047", any(p.nervous for p in parents), synonyms)
+            nervous = any(parent.nervous for parent in parents)
+            yield Entry(code, name, "MeSH", "T047", nervous, synonyms, broader=parents)
         elif types & {"T109", "T116", "T121", "T123", "T125", "T129", "T197"}:
             plain = list(filter(_PRONOUNCEABLE.fullmatch, synonyms))
             if "T129" in types or (_PRONOUNCEABLE.fullmatch(name) and " protein" not in name):
-                yield Entry(code, name, "MeSH", "T129" if "T129" in types else "T109", False, plain)
+                semantic_type = "T129" if "T129" in types else "T109"
+                yield Entry(code, name, "MeSH", semantic_type, False, plain, broader=parents)
 
 
 def _synonyms(record: dict[str, Any]) -> list[str]:
@@ -163,7 +166,7 @@ def _mondo(records: list[dict[str, Any]], mesh: dict[str, Entry]) -> Iterator[En
     for record in records:
         above = ancestors(record["id"])
         if MONDO_ROOT in above and not _lend_to_mesh(record, mesh):
-            broader = [entry for code in parents[record["id"]] if (entry := mapped.get(code))]
+            broader = [entry for code in sorted(above) if (entry := mapped.get(code))]
             yield Entry(
                 f"MONDO:{record['id']}",
                 record["name"],
@@ -171,7 +174,7 @@ def _mondo(records: list[dict[str, Any]], mesh: dict[str, Entry]) -> Iterator[En
                 "T191" if MONDO_NEOPLASM in above else "T047",
                 MONDO_NERVOUS in above,
                 borrowed=_synonyms(record),
-                broader=broader[0] if len(broader) == 1 else None,
+                broader=broader,
             )
 
 

@@ -1,20 +1,20 @@
 """Reads a user's own terminology: MedDRA ASCII files, UMLS or RxNorm RRF files, or a table."""
 
-import csv
 import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from itertools import dropwhile
 from pathlib import Path
 
 from aetagger.cases.coding.coder import Coder
-from aetagger.cases.coding.term_index import KINDS_OF_TYPES, Kind, Term, TermIndex
+from aetagger.cases.coding.term_index import KINDS_OF_TYPES, Kind, TermIndex, Wording
 from aetagger.document import Concept
 from aetagger.errors import InputError
 from aetagger.files import PathLike
-from aetagger.formats.io.source import Options, lines_of, open_source, read_text
+from aetagger.formats.io.source import Options, open_source, read_text
 from aetagger.formats.tables.columns import plain
+from aetagger.formats.tables.small_tables import read_table
 
 _RANKS_PER_SOURCE = 10
 _CODE_HEADING = re.compile(r"(concept|term)?id|.*(code|cui)")
@@ -27,9 +27,31 @@ _CUI, _LAT, _TS, _STT, _ISPREF, _SAB, _TTY, _STR, _SUPPRESS = 0, 1, 2, 4, 6, 11,
 
 
 def read_terminology(source: PathLike | Iterable[PathLike] | Coder | None = None) -> Coder:
-    """Return a coder for one or more files or folders, of which the earlier wins a shared term.
+    """Make a coder from your own terminology.
 
-    None gives the embedded terminology, and a Coder is returned as it is.
+    Parameters
+    ----------
+    source : path, list of paths, Coder or None
+        A MedDRA, UMLS or RxNorm folder, or a table of codes and terms. Of several, the earlier
+        wins a shared term. None gives the embedded terminology, and a Coder is returned as it is.
+
+    Returns
+    -------
+    Coder
+
+    Raises
+    ------
+    InputError
+        If a path is missing, holds no terms, or is not in one of those layouts.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "house.csv").write_text("code,term\\nH1,Dyspnoea\\n")
+    ...     coder = read_terminology(Path(folder, "house.csv"))
+    >>> coder.code(["short of breath"], ["AE"])[0].id
+    'H1'
     """
     if source is None or isinstance(source, Coder):
         return source or Coder.load()
@@ -42,10 +64,10 @@ def read_terminology(source: PathLike | Iterable[PathLike] | Coder | None = None
     return Coder(TermIndex.of(terms)) if paths else Coder.load()
 
 
-def _terms(path: Path) -> list[Term]:
+def _terms(path: Path) -> list[Wording]:
     if not path.exists():
         raise InputError(f"there is no terminology at {path}")
-    readers: dict[str, Callable[[Path], Iterator[Term]]] = {
+    readers: dict[str, Callable[[Path], Iterator[Wording]]] = {
         "llt.asc": _meddra,
         "mrconso.rrf": _umls,
         "rxnconso.rrf": _rxnorm,
@@ -63,8 +85,8 @@ def _terms(path: Path) -> list[Term]:
                 f"(RxNorm), and holds {len(found)}"
             )
         terms = list(readers[found[0].name.lower()](found[0]))
-    elif path.suffix.lower() in (".zip", ".xlsx"):
-        raise InputError(f"{path}: unpack a release first, and save a workbook as CSV")
+    elif path.suffix.lower() == ".zip":
+        raise InputError(f"{path}: unpack the release first")
     else:
         terms = list(_table(path))
     if not terms:
@@ -72,7 +94,7 @@ def _terms(path: Path) -> list[Term]:
     return terms
 
 
-def _meddra(terms: Path) -> Iterator[Term]:
+def _meddra(terms: Path) -> Iterator[Wording]:
     """A non-current lowest-level term is coded as its preferred term, which is also one."""
     release = _beside(terms, "meddra_release.asc")
     version = next((row[0] for row in _rows(release, "$", 1)), "") if release else ""
@@ -86,10 +108,10 @@ def _meddra(terms: Path) -> Iterator[Term]:
         is_current = others[6] != "N"
         lowest = (code, text) if is_current else (parent, name)
         concept = Concept(*lowest, "MedDRA", version, parent, name, organ_classes[organ_class])
-        yield Term(text, concept, Kind.CONDITION, (code != parent) + (not is_current))
+        yield Wording(text, concept, Kind.CONDITION, (code != parent) + (not is_current))
 
 
-def _umls(names: Path) -> Iterator[Term]:
+def _umls(names: Path) -> Iterator[Wording]:
     kinds: dict[str, set[Kind]] = {}
     for code, semantic_type, *_ in _rows(_needed(names, "mrsty.rrf"), "|", 2):
         if semantic_type in KINDS_OF_TYPES:
@@ -102,10 +124,10 @@ def _umls(names: Path) -> Iterator[Term]:
         if row[_CUI] in kinds
     )
     for text, concept, rank in _named(ranked, "UMLS", named[1] if named else _digest(names)):
-        yield from (Term(text, concept, kind, rank) for kind in sorted(kinds[concept.id]))
+        yield from (Wording(text, concept, kind, rank) for kind in sorted(kinds[concept.id]))
 
 
-def _rxnorm(names: Path) -> Iterator[Term]:
+def _rxnorm(names: Path) -> Iterator[Wording]:
     sources = _beside(names, "rxnsab.rrf")
     versions = [row[6] for row in _rows(sources, "|", 7) if row[3] == "RXNORM"] if sources else []
     ranked = (
@@ -115,10 +137,10 @@ def _rxnorm(names: Path) -> Iterator[Term]:
     for text, concept, rank in _named(
         ranked, "RxNorm", versions[0] if versions else _digest(names)
     ):
-        yield Term(text, concept, Kind.DRUG, rank)
+        yield Wording(text, concept, Kind.DRUG, rank)
 
 
-def _table(path: Path) -> Iterator[Term]:
+def _table(path: Path) -> Iterator[Wording]:
     """Read codes and terms in either order, or terms and then the names to code them as."""
     rows = _two_columns(path)
     headings = list(map(plain, rows[0]))
@@ -135,18 +157,14 @@ def _table(path: Path) -> Iterator[Term]:
         pairs = [(name, name) for name, _ in pairs] + pairs
     ranked = ((False, code, text) for code, text in pairs)
     for text, concept, _ in _named(ranked, path.stem, _digest(path)):
-        yield from (Term(text, concept, kind) for kind in Kind)
+        yield from (Wording(text, concept, kind) for kind in Kind)
 
 
 def _two_columns(path: Path) -> list[list[str]]:
-    text = read_text(path)
-    for separator in "\t|;,":
-        with suppress(csv.Error):
-            lines = csv.reader(lines_of([text]), delimiter=separator, skipinitialspace=True)
-            rows = [[cell.strip() for cell in row if cell.strip()] for row in lines]
-            rows = [row for row in rows if row and row[0] != "sep="]
-            if rows and all(len(row) == 2 for row in rows):
-                return rows
+    rows = [[cell for cell in row if cell] for row in read_table(path)]
+    rows = list(dropwhile(lambda row: len(row) == 1, rows))  # a title
+    if rows and all(len(row) == 2 for row in rows):
+        return rows
     raise InputError(
         f"{path}: every row of a terminology table must have two cells, a code and a term, "
         "separated by a comma, semicolon, tab or |"

@@ -1,9 +1,14 @@
-"""Finds the abbreviations that a report defines, as in "tardive dyskinesia (TD)"."""
+"""Finds the abbreviations that a report defines: "mitral stenosis (MS)", "MS (mitral stenosis)"."""
 
 import re
 from collections.abc import Iterable
 
-_BRACKETED = re.compile(r"\((?=[^\s)]{0,9}[A-Z])([^\W_][\w.+-]{1,9})[),;]")
+_DEFINITION = re.compile(
+    r"""\( (?: (?=[^\s)]{0,9}[A-Z]) (?P<short>[^\W_][\w.+-]{1,9}) [),;]
+    | (?:(?<=[A-Z\d]\s\()|(?<=[A-Z]\()) (?P<long>[^();,]{5,120}) [),;] )""",
+    re.VERBOSE,
+)
+_LAST_WORD = re.compile(r"(?<![\w-])([\w-]{2,10})\s?\Z")
 _LONGEST_DEFINITION = 120  # in characters
 
 
@@ -12,17 +17,33 @@ def definitions(text: str, mentions: Iterable[str]) -> dict[str, str]:
 
     >>> definitions("She had tardive dyskinesia (TD) and a rash (R1).", ["mild TD", "R1"])
     {'TD': 'tardive dyskinesia'}
+    >>> definitions("She had HA (hemolytic anemia).", ["HA"])
+    {'HA': 'hemolytic anemia'}
     """
     found: dict[str, str] = {}
-    matches = list(_BRACKETED.finditer(text))
+    matches = list(_DEFINITION.finditer(text))
     used = set(" ".join(mentions).split()) if matches else ()
     for match in matches:
-        short, end = match[1], match.start()
+        short, end = match["short"], match.start()
         if short in used and short not in found:
             words = text[max(end - _LONGEST_DEFINITION, 0) : end].rpartition(short)[2].split()
             if long := _long_form(short, " ".join(words[-min(len(short) + 5, 2 * len(short)) :])):
                 found[short] = long
+        elif (last := _LAST_WORD.search(text, max(end - 12, 0), end)) and last[1] in used:
+            bracketed = " ".join((short or match["long"]).lower().split())
+            if last[1].isupper() and _abbreviates(last[1], bracketed):
+                found.setdefault(last[1], bracketed)
     return found
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """A bracket after a short form often holds a remark, so it must be a long form throughout."""
+    if long.count(" ") >= len(short) + 2 or short.lower() in long.split():
+        return False
+    letters = iter(long)
+    return long[:1] == short[0].lower() and all(
+        one in letters for one in short.lower() if one != "-"
+    )
 
 
 def _long_form(short: str, before: str) -> str | None:

@@ -1,18 +1,21 @@
 """Gives mentions of drugs, conditions and procedures a concept, or leaves them uncoded."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby
 from typing import Any
 
-from aetagger.analysis.variants import stem
+import numpy as np
+
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.coding.abbreviations import definitions
-from aetagger.cases.coding.term_index import Kind, Search, TermIndex, embedded_index, mention_keys
-from aetagger.cases.coding.term_keys import CACHE_SIZE, LONGEST_MENTION, TermKeys, word_hash
+from aetagger.cases.coding.matcher import EXACT, UNCODED, Match, Matcher
+from aetagger.cases.coding.ranker import Ranker, shipped_rankers
+from aetagger.cases.coding.report_context import ReportMentions
+from aetagger.cases.coding.synonyms import with_synonyms
+from aetagger.cases.coding.term_index import CODING_FILE, Kind, TermIndex, Wording, embedded_index
+from aetagger.cases.coding.word_codes import WordCodes
 from aetagger.document import Concept, Document
-from aetagger.kernels import Longs
+from aetagger.errors import InputError
 from aetagger.labels import (
     CONDITIONS,
     DRUGS,
@@ -22,9 +25,11 @@ from aetagger.labels import (
     LabelScheme,
     Meaning,
 )
+from aetagger.resources.arrays import read_arrays, unpack_lines
 
+_Kinds = tuple[Kind, ...]
 # A label with no meaning may be of any kind.
-_KINDS: dict[Meaning | None, tuple[Kind, ...]] = {
+_KINDS: dict[Meaning | None, _Kinds] = {
     **dict.fromkeys(DRUGS, (Kind.DRUG,)),
     **dict.fromkeys(CONDITIONS, (Kind.CONDITION,)),
     **dict.fromkeys((*NON_CLINICAL, "other"), ()),
@@ -33,134 +38,181 @@ _KINDS: dict[Meaning | None, tuple[Kind, ...]] = {
     None: tuple(Kind),
 }
 _LONGEST_AMBIGUOUS_ACRONYM = 4
-_NEW = Concept("", "", "", "")  # stands for a mention that has not been met
 
 
 class Coder:
     """Codes against the user's own terms, and the embedded ones for the kinds that those lack.
 
-    `formats.terminologies.read_terminology` makes one from files. Threads may share it.
+    Get one from `Coder.load`, `Coder.of_names` or `formats.terminologies.read_terminology`.
+    Threads may share it.
 
+    Parameters
+    ----------
+    own : TermIndex, optional
+        The user's terms, compiled.
+    rankers : mapping from Kind to Ranker, optional
+        Rankers to use in place of the shipped ones.
+
+    Examples
+    --------
     >>> [one.name for one in Coder.load().code(["mild headaches", "Tylenol"], ["AE", "Medication"])]
     ['Headache', 'Acetaminophen']
     """
 
-    def __init__(self, own: TermIndex | None = None) -> None:
-        self._own = own
-        keys = mention_keys(own)
-        shared = {kinds: _Mentions(kinds, keys, own) for kinds in set(_KINDS.values())}
-        self._by_meaning = {meaning: shared[kinds] for meaning, kinds in _KINDS.items()}
+    def __init__(
+        self, own: TermIndex | None = None, rankers: Mapping[Kind, Ranker] | None = None
+    ) -> None:
+        self._arguments = own, rankers
+        index = embedded_index()
+        if own is None:
+            words = WordCodes(index.lexicon)
+            common, codes = read_arrays(CODING_FILE, "words", "codes")
+            words.remember(unpack_lines(common), codes)
+        else:  # other terms change how the common words are corrected
+            words = WordCodes(index.lexicon, own.lexicon)
+            index = with_synonyms(own, index)
+        chosen = rankers or shipped_rankers()
+        self.matchers = {kind: Matcher(index, words, kind, chosen[kind]) for kind in chosen}
 
     @staticmethod
     @cache
     def load() -> "Coder":
-        """Return the coder of the embedded terminology."""
+        """Open the embedded terminology.
+
+        Returns
+        -------
+        Coder
+            The same coder on every call.
+        """
         return Coder()
 
+    @classmethod
+    def of_names(cls, names: Iterable[str], vocabulary: str = "names") -> "Coder":
+        """Make a coder of conditions from a list of term names.
+
+        Parameters
+        ----------
+        names : iterable of str
+            The terms. Each is the `id` and the `name` of its concept.
+        vocabulary : str, default "names"
+            The `vocabulary` of the concepts.
+
+        Returns
+        -------
+        Coder
+        """
+        concepts = (Concept(name, name, vocabulary, "") for name in sorted(set(names)))
+        return cls(TermIndex.of(Wording(one.name, one, Kind.CONDITION) for one in concepts))
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return (Coder.load, ()) if self._own is None else (Coder, (self._own,))
+        return (Coder, self._arguments) if any(self._arguments) else (Coder.load, ())
 
     def code(
         self, mentions: Sequence[str], labels: Sequence[str], scheme: LabelScheme = USUAL_SCHEME
     ) -> list[Concept | None]:
-        """Return each mention's concept, or None."""
-        by_label = {label: self._by_meaning[scheme.meaning(label)] for label in set(labels)}
-        concepts: list[Concept | None] = []
-        new: defaultdict[_Mentions, list[int]] = defaultdict(list)
-        for text, label in zip(mentions, labels, strict=True):
-            known = by_label[label]
-            concept = known.concepts.get(text, _NEW) if known.is_coded else None
-            if concept is _NEW:
-                new[known].append(len(concepts))
-            concepts.append(concept)
-        for known, places in new.items():
-            found = known.find({mentions[place] for place in places})
-            for place in places:
-                concepts[place] = found.get(mentions[place])
-        return concepts
+        """Code mentions by their own words, with no report around them.
+
+        Parameters
+        ----------
+        mentions : sequence of str
+            The words of each mention.
+        labels : sequence of str
+            Each mention's label, which says whether it is a drug, a condition or a procedure.
+        scheme : LabelScheme, optional
+            What the labels mean, if their names are not the usual ones.
+
+        Returns
+        -------
+        list of Concept or None
+            None where no term scores high enough.
+
+        Raises
+        ------
+        InputError
+            If there is not one label for each mention.
+        """
+        if len(mentions) != len(labels):
+            raise InputError(f"there are {len(mentions)} mentions and {len(labels)} labels")
+        return [concept for concept, _ in self._match(mentions, _kinds(labels, scheme))]
 
     def __call__(self, cases: CaseBatch) -> None:
-        """The coding step: set each mention's concept."""
-        labels = list(map(cases.spans.labels.__getitem__, cases.spans.label_ids.tolist()))
-        cases.concepts[:] = self._code_reports(
-            cases.batch.texts, cases.bounds.tolist(), cases.texts, labels, cases.scheme
-        )
+        """The coding step: set each mention's concept and its score."""
+        spans = cases.spans
+        if len(spans):
+            starts = cases.batch.offsets(spans.first, spans.stop)[0].tolist()
+            mentions = ReportMentions(
+                cases.batch.texts,
+                cases.bounds.tolist(),
+                cases.texts,
+                starts,
+                cases.reports.tolist(),
+            )
+            kinds = list(
+                map(_kinds(spans.labels, cases.scheme).__getitem__, spans.label_ids.tolist())
+            )
+            concepts, scores = zip(*self._match_in_context(mentions, kinds), strict=True)
+            cases.concepts[:] = np.fromiter(concepts, object, len(spans))
+            cases.concept_scores[:] = np.fromiter(scores, object, len(spans))
 
     def code_documents(self, documents: Iterable[Document]) -> None:
-        """Set the concept of each entity of documents that are already tagged."""
+        """Set the `concept` and `concept_score` of every entity, in place.
+
+        Parameters
+        ----------
+        documents : iterable of Document
+            Documents that already have entities.
+        """
         for _, run in groupby(documents, lambda document: document.meta.get(META_KEY)):
             alike = list(run)
             entities = [entity for document in alike for entity in document.entities]
-            concepts = self._code_reports(
+            mentions = ReportMentions(
                 [document.text for document in alike],
                 list(accumulate((len(document.entities) for document in alike), initial=0)),
                 [entity.text for entity in entities],
-                [entity.label for entity in entities],
-                LabelScheme.of(alike[0].meta),
+                [entity.start for entity in entities],
+                [report for report, document in enumerate(alike) for _ in document.entities],
             )
-            for entity, concept in zip(entities, concepts, strict=True):
-                entity.concept = concept
+            kinds = _kinds([entity.label for entity in entities], LabelScheme.of(alike[0].meta))
+            for entity, match in zip(
+                entities, self._match_in_context(mentions, kinds), strict=True
+            ):
+                entity.concept, entity.concept_score = match
 
-    def _code_reports(
-        self,
-        narratives: Sequence[str],
-        bounds: list[int],
-        mentions: list[str],
-        labels: list[str],
-        scheme: LabelScheme,
-    ) -> list[Concept | None]:
-        """Code mentions in context: an abbreviation means what its own report says it means."""
-        expanded: dict[int, str] = {}
-        for text, (first, stop) in zip(narratives, pairwise(bounds), strict=True):
-            if "(" in text and (defined := definitions(text, mentions[first:stop])):
-                for index in range(first, stop):
-                    if not defined.keys().isdisjoint(words := mentions[index].split()):
-                        expanded[index] = " ".join(map(defined.get, words, words))
-        concepts = self.code(
-            [*mentions, *expanded.values()], [*labels, *map(labels.__getitem__, expanded)], scheme
+    def _match(self, texts: Sequence[str], kinds: Sequence[_Kinds]) -> list[Match]:
+        """Of a mention's kinds, the one with the best score wins, and on a tie the first."""
+        places: dict[_Kinds, list[int]] = {}
+        for place, options in enumerate(kinds):
+            places.setdefault(options, []).append(place)
+        matches = [UNCODED] * len(texts)
+        for options, indexes in places.items():
+            alike = [texts[index] for index in indexes]
+            for kind in options:
+                for index, match in zip(indexes, self.matchers[kind].match(alike), strict=True):
+                    if matches[index] is UNCODED or (match[1] or 0) > (matches[index][1] or 0):
+                        matches[index] = match
+        return matches
+
+    def _match_in_context(self, mentions: ReportMentions, kinds: list[_Kinds]) -> list[Match]:
+        """An abbreviation means what its report says, and "back" in "back and hip pain" is pain."""
+        matches = self._match(mentions.texts, kinds)
+        expanded = mentions.expansions()
+        spelt_out = self._match(list(expanded.values()), [kinds[index] for index in expanded])
+        for index, match in zip(expanded, spelt_out, strict=True):
+            if match[0] or len(mentions.texts[index]) <= _LONGEST_AMBIGUOUS_ACRONYM:
+                matches[index] = match
+        uncoded = (
+            index
+            for index, match in enumerate(matches)
+            if match is UNCODED and kinds[index] == (Kind.CONDITION,)
         )
-        for index, concept in zip(expanded, concepts[len(mentions) :], strict=True):
-            if concept or len(mentions[index]) <= _LONGEST_AMBIGUOUS_ACRONYM:
-                concepts[index] = concept
-        return concepts[: len(mentions)]
+        shared = [one for one in mentions.completions(uncoded) if kinds[one[0]] == kinds[one[1]]]
+        completed = self.matchers[Kind.CONDITION].match([text for _, _, text in shared])
+        for (index, _, _), match in zip(shared, completed, strict=True):
+            if match[1] == EXACT and matches[index] is UNCODED:
+                matches[index] = match
+        return matches
 
 
-class _Mentions:
-    """Codes the mentions of some kinds, many at a time, and remembers their `concepts`."""
-
-    def __init__(self, kinds: tuple[Kind, ...], keys: TermKeys, own: TermIndex | None) -> None:
-        self.concepts: dict[str, Concept | None] = {}
-        self._keys = keys
-        covered = [kind for kind in kinds if own and kind in own.literals]
-        self._own = Search(own, covered) if own and covered else None
-        self._synonyms = Search(embedded_index(), covered)
-        self._embedded = Search(embedded_index(), [kind for kind in kinds if kind not in covered])
-        self.is_coded = bool(kinds)
-        # Reports name a vaccine by its disease ("varicella"), or say it twice ("Varivax vaccine").
-        self._implied = word_hash(stem("vaccine")) if kinds == (Kind.DRUG,) else 0
-
-    def find(self, mentions: set[str]) -> dict[str, Concept | None]:
-        """Return the concepts of the mentions, leaving out those that are too long to have one."""
-        texts = [text for text in mentions if len(text) <= LONGEST_MENTION]
-        found = dict(zip(texts, self._search(texts), strict=True))
-        self.concepts.update(found)
-        if len(self.concepts) > CACHE_SIZE:
-            self.concepts.clear()
-        return found
-
-    def _search(self, texts: list[str]) -> list[Concept | None]:
-        keys = self._keys.of(texts, self._implied)
-        embedded = self._embedded.find(texts, keys)
-        if self._own is None:
-            return embedded
-        choices = zip(*self._find_own(self._own, texts, keys), embedded, strict=True)
-        return [next(filter(None, choice), None) for choice in choices]
-
-    def _find_own(self, own: Search, texts: list[str], keys: Longs) -> list[list[Concept | None]]:
-        """Try the mention, then the embedded name for it ("SOB" is Dyspnea), then less of it."""
-        names = [synonym.name if synonym else "" for synonym in self._synonyms.find(texts, keys)]
-        return [
-            own.find(texts, keys, tries=1),
-            own.find(names, self._keys.of(names), tries=1),
-            own.find(texts, keys),
-        ]
+def _kinds(labels: Sequence[str], scheme: LabelScheme) -> list[_Kinds]:
+    by_label = {label: _KINDS[scheme.meaning(label)] for label in set(labels)}
+    return list(map(by_label.__getitem__, labels))

@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aetagger.cases.coding import coder as coding
-from aetagger.cases.coding import term_keys
+from aetagger.cases.coding import matcher, word_codes
 from aetagger.cases.coding.abbreviations import definitions
 from aetagger.cases.coding.coder import Coder
-from aetagger.cases.coding.spelling import Speller
-from aetagger.cases.coding.term_index import Kind, Term, TermIndex, embedded_index, mention_keys
+from aetagger.cases.coding.term_index import CODING_FILE, Kind, embedded_index
 from aetagger.document import Concept, Document, Entity
+from aetagger.errors import InputError
+from aetagger.pipeline import Pipeline
+from aetagger.resources.arrays import read_arrays, unpack_lines
 
 
 def name_of(mention, label="AE", coder=None):
@@ -20,8 +21,14 @@ def name_of(mention, label="AE", coder=None):
 
 
 def coder_of(*names):
-    terms = (Term(name, Concept(name, name, "test", "1"), Kind.CONDITION) for name in names)
-    return Coder(TermIndex.of(terms))
+    return Coder.of_names(names)
+
+
+def coded_report(text, *mentions, label="AE"):
+    starts = [text.rindex(mention) for mention in mentions]
+    entities = [Entity(at, at + len(one), label) for at, one in zip(starts, mentions, strict=True)]
+    Coder.load().code_documents([Document(text, entities)])
+    return [entity.concept and entity.concept.name for entity in entities]
 
 
 def test_a_concept_names_its_vocabulary_and_version():
@@ -55,7 +62,27 @@ def test_a_concept_names_its_vocabulary_and_version():
         ("lisinoprl", "Medication", "Lisinopril"),
         ("hep B", "Vaccine", "Hepatitis B Vaccines"),
         ("hep B", "AE", "Hepatitis B"),
-        ("Gardasil vaccine", "Vaccine", "Papillomavirus Vaccines"),
+        ("Gardasil vaccine", "Vaccine", "Gardasil"),
+        ("statins", "Medication", "Hydroxymethylglutaryl-CoA Reductase Inhibitors"),
+        ("hepatitis", "AE", "Hepatitis"),
+        ("chrons disease", "AE", "Crohn Disease"),
+        ("grade 3 colitis", "AE", "Colitis"),
+        ("silent heart attack", "AE", "Myocardial Infarction"),
+        ("anaphylactic type of reaction", "AE", "Anaphylaxis"),
+        ("arm was really sore", "AE", "Limb pain"),
+        ("couldn't breathe", "AE", "Dyspnea"),
+        ("serum ALT levels rose", "AE", "Elevated ALT"),
+        ("tested positive for COVID", "AE", "Positive SARS-CoV-2 test"),
+        ("maternal exposure during pregnancy", "AE", "Exposure during pregnancy"),
+        ("pen jammed", "AE", "Device malfunction"),
+        ("expired vaccine administered", "AE", "Expired product used"),
+        ("stopped working", "AE", "Treatment Failure"),
+        ("thrombo-\ncytopenia", "AE", "Thrombocytopenia"),
+        ("pancre\xadatitis", "AE", "Pancreatitis"),
+        ("ﬂuoxetine", "Medication", "Fluoxetine"),
+        ("Hadlima", "Medication", "Adalimumab"),
+        ("adalimumab-bwwd", "Medication", "Adalimumab"),
+        ("Lasix (furosemide)", "Medication", "Furosemide"),
         ("oxygen therapy", "Treatment", "Oxygen Inhalation Therapy"),
         ("MRI", "Lab", "Magnetic Resonance Imaging"),
         ("aspirin", "a label of my own", "Aspirin"),
@@ -74,7 +101,12 @@ def test_wordings_are_coded(mention, label, name):
         ("aspirin", "Dosage"),
         ("all", "AE"),
         ("smelling", "AE"),
-        ("cold hands", "AE"),
+        ("cold agglutinins", "AE"),
+        ("almost had a stroke", "AE"),
+        ("blood pressure was normal", "AE"),
+        ("aspirin warfarin", "Medication"),
+        ("Zyrtec PM", "Medication"),
+        ("zorvax vaccine", "Vaccine"),
         ("no fever", "AE"),
         ("type 3 diabetes", "AE"),
         ("vitamin B13", "Medication"),
@@ -98,6 +130,9 @@ def test_a_guess_is_not_made(mention, label):
         ("left to right shunt", "right to left shunt"),
         ("severe combined immunodeficiency", "combined immunodeficiency"),
         ("grand mal seizure", "seizure"),
+        ("knee pain", "joint pain"),
+        ("aphasia", "aphagia"),
+        ("macrocytosis", "microcytosis"),
     ],
 )
 def test_near_names_stay_apart(listed, mention):
@@ -112,9 +147,9 @@ def test_terms_with_one_key_are_told_apart_only_as_written():
     assert name_of("quarb fevers", coder=coder) is None
 
 
-def test_a_slip_with_two_readings_is_not_mended():
+def test_a_misspelling_with_two_candidates_is_not_corrected():
     assert name_of("quarbotis", coder=coder_of("quarbitis")) == "quarbitis"
-    assert name_of("quarbotis", coder=coder_of("quarbitis", "quarbosis")) is None
+    assert name_of("quarbotis", coder=coder_of("quarbitis", "quarbutis")) is None
 
 
 def test_embedded_synonyms_lead_to_own_terms_and_other_kinds_stay_embedded():
@@ -156,28 +191,130 @@ def test_caches_are_bounded_and_sharing_changes_nothing(monkeypatch):
     mentions = [f"{word} x{number}" for number in range(60) for word in ("rash", "")] + ["rash"]
     labels = ["AE"] * len(mentions)
     expected = Coder.load().code(mentions, labels)
-    for module in (coding, term_keys):
+    for module in (matcher, word_codes):
         monkeypatch.setattr(module, "CACHE_SIZE", 5)
     coder = Coder()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(coder.code, [mentions] * 8, [labels] * 8)) == [expected] * 8
     assert expected[-1].name == "Exanthema"
-    assert len(coder._by_meaning["event"].concepts) < 10
+    assert len(coder.matchers[Kind.CONDITION].matches) < 10
 
 
 def test_the_shipped_codes_of_words_are_those_of_todays_rules():
-    shipped = mention_keys(None)
-    fresh = term_keys.TermKeys(Speller(embedded_index().lexicon).stem)
-    words = list(shipped)[::7]
-    assert len(words) > 1000
-    assert shipped.codes(words).tolist() == fresh.codes(words).tolist()
+    packed, codes = read_arrays(CODING_FILE, "words", "codes")
+    fresh = word_codes.WordCodes(embedded_index().lexicon)
+    assert len(codes) > 7000
+    assert fresh.codes(unpack_lines(packed)[::7]).tolist() == codes[::7].tolist()
 
 
 def test_mentions_coded_together_do_not_affect_each_other():
     mentions = ["END", "fever", "", "rash END fever", "the", "x " * 300, "a rash", "no", "SOB"]
+    mentions[:0] = ["back and hip pain", "back", "hip pain, rash", "low", "back pain", "grade"]
     together = Coder().code(mentions, ["AE"] * len(mentions))
-    assert [one and one.name for one in together] == list(map(name_of, mentions))
+    # A coder remembers what it has met, so each mention gets a new one.
+    assert together == [Coder().code([mention], ["AE"])[0] for mention in mentions]
+    assert together == Coder().code(mentions[::-1], ["AE"] * len(mentions))[::-1]
     assert together[-1].name == "Dyspnea"
+
+
+@pytest.mark.parametrize(
+    "wordings",
+    [
+        ("pneumonia", "pneumonitis"),
+        ("neutropenia", "febrile neutropenia"),
+        ("Stevens-Johnson syndrome", "toxic epidermal necrolysis"),
+        ("mania", "bipolar disorder"),
+        ("hepatitis", "liver injury", "drug-induced liver injury"),
+        ("QT prolongation", "long QT syndrome"),
+        ("respiratory failure", "respiratory depression"),
+        ("areflexia", "hyperreflexia"),
+        ("hallucinations", "auditory hallucinations", "visual hallucinations"),
+        ("suicidal thoughts", "suicide attempt", "self harm"),
+        ("low temperature", "high temperature"),
+        ("mouth sores", "sore mouth"),
+    ],
+)
+def test_distinct_conditions_have_distinct_concepts(wordings):
+    assert len({name_of(wording) for wording in wordings} - {None}) == len(wordings)
+
+
+@pytest.mark.parametrize(
+    ("mention", "ingredients"),
+    [
+        ("Synjardy", "empagliflozin metformin"),
+        ("Entresto", "sacubitril valsartan"),
+        ("Paxlovid", "nirmatrelvir ritonavir"),
+        ("Trikafta", "elexacaftor ivacaftor tezacaftor"),
+        ("Tylenol #3", "acetaminophen codeine"),
+        ("Zosyn", "piperacillin tazobactam"),
+        ("Zestoretic", "hydrochlorothiazide lisinopril"),
+    ],
+)
+def test_a_combination_names_its_ingredients_however_it_is_written(mention, ingredients):
+    generic = "/".join(reversed(ingredients.split()))
+    brand, written_out = Coder.load().code([mention, generic], ["Medication"] * 2)
+    assert [part.name.lower() for part in brand.parts] == ingredients.split()
+    assert brand.name.lower() == ingredients.replace(" ", " + ")
+    assert written_out == brand
+
+
+@pytest.mark.parametrize(
+    ("mention", "name", "vaccine_type"),
+    [
+        ("Shingrix shot", "Shingrix", "Herpes Zoster Vaccine"),
+        ("ZOSTER (NO BRAND NAME)", "Herpes Zoster Vaccine", "Herpes Zoster Vaccine"),
+        ("COVID19 (COVID19 (PFIZER-BIONTECH))", "BNT162 Vaccine", "COVID-19 Vaccines"),
+        ("INFLUENZA (SEASONAL) (FLUZONE QUADRIVALENT)", "Fluzone", "Influenza Vaccines"),
+        ("DTP + HIB (NO BRAND NAME)", "DTP-Hib vaccine", "DTP-Hib vaccine"),
+        ("aspirin", "Aspirin", None),
+    ],
+)
+def test_a_vaccine_keeps_its_product_and_names_its_type(mention, name, vaccine_type):
+    [concept] = Coder.load().code([mention], ["Vaccine"])
+    assert (concept.name, concept.vaccine_type) == (name, vaccine_type)
+
+
+@pytest.mark.parametrize(
+    ("text", "items", "names"),
+    [
+        ("back and hip pain", ("back", "hip pain"), ["Back Pain", "Arthralgia"]),
+        ("loss of taste and smell", ("loss of taste", "smell"), ["Ageusia", "Anosmia"]),
+        ("fever, seizure", ("fever", "seizure"), ["Fever", "Seizures"]),
+    ],
+)
+def test_a_list_is_all_its_findings_as_one_span_or_several(text, items, names):
+    assert coded_report(text, *items) == names
+    assert coded_report(text, text) == [" + ".join(sorted(names))]
+
+
+def test_a_word_borrows_only_from_its_own_list():
+    assert coded_report("She came back. Hip pain", "back", "Hip pain") == [None, "Arthralgia"]
+
+
+def test_a_long_form_may_follow_its_short_form():
+    assert coded_report("He had HA (hemolytic anemia). The HA eased.", "HA") == [
+        "Anemia, Hemolytic"
+    ]
+    assert coded_report("He had HA (has had it for years). The HA eased.", "HA") == ["Headache"]
+
+
+def test_a_listed_term_scores_1_and_a_ranked_one_less():
+    [document] = Pipeline.load().run(["She had a rash and severe nausea."])
+    listed, ranked = (entity.concept_score for entity in document.entities)
+    assert listed == 1
+    assert 0.5 < ranked < 1
+
+
+def test_the_ranker_and_the_synonyms_serve_own_terms():
+    coder = coder_of("Quarbitis", "Alanine aminotransferase increased", "Blood potassium decreased")
+    assert name_of("grade 2 recurrent quarbitis", coder=coder) == "Quarbitis"
+    assert name_of("mildly raised ALT", coder=coder) == "Alanine aminotransferase increased"
+    assert name_of("low potassium", coder=coder) == "Blood potassium decreased"
+
+
+def test_each_mention_needs_a_label():
+    with pytest.raises(InputError, match="2 mentions and 1 labels"):
+        Coder.load().code(["rash", "fever"], ["AE"])
 
 
 def test_coders_pickle():

@@ -1,0 +1,123 @@
+"""Codes mentions of one kind, each by its own words."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from aetagger.cases.coding import lists
+from aetagger.cases.coding.candidates import Candidates, find_candidates
+from aetagger.cases.coding.ranker import Ranker
+from aetagger.cases.coding.term_index import KIND_NUMBERS, Kind, TermIndex
+from aetagger.cases.coding.word_codes import CACHE_SIZE, LONGEST_MENTION, WordCodes, word_hash
+from aetagger.cases.coding.word_rules import word_rules
+from aetagger.document import Concept
+
+Match = tuple[Concept, float] | tuple[None, None]
+UNCODED: Match = None, None
+EXACT = 1.0
+_HIGHEST_RANKED = 0.999  # only a listed term scores 1
+
+
+class Matcher:
+    """Codes many mentions at a time, and remembers the `matches` of those that it has met."""
+
+    def __init__(self, index: TermIndex, words: WordCodes, kind: Kind, ranker: Ranker) -> None:
+        self.matches: dict[str, Match] = {}
+        self._index, self._words, self._kind, self._ranker = index, words, kind, ranker
+        self._concepts: dict[int, Concept] = {}
+        self._implied = np.array(list(map(word_hash, word_rules().implied[kind])), np.int64)
+        self._separator = lists.DRUG_SEPARATOR if kind == Kind.DRUG else lists.CONDITION_SEPARATOR
+
+    def match(self, texts: Sequence[str]) -> list[Match]:
+        """Return each text's concept and score."""
+        known = list(map(self.matches.get, texts))
+        new = {text for text, match in zip(texts, known, strict=True) if not match}
+        if not new:
+            return known  # type: ignore[return-value]
+        found = self._match_new([text for text in new if len(text) <= LONGEST_MENTION])
+        self.matches.update(found)
+        if len(self.matches) > CACHE_SIZE:
+            self.matches.clear()
+        return [match or found.get(text, UNCODED) for text, match in zip(texts, known, strict=True)]
+
+    def candidates(self, texts: Sequence[str]) -> Candidates:
+        """Return the terms that each text may be coded as."""
+        phrases = self._words.phrases(texts)
+        return find_candidates(self._index, phrases, KIND_NUMBERS[self._kind], self._implied)
+
+    def _match_new(self, texts: list[str]) -> dict[str, Match]:
+        """Code each text whole, then revise those that are lists or have a name in brackets."""
+        bracketed = {
+            text: [piece for piece in map(str.strip, text.replace(")", "(").split("(")) if piece]
+            for text in (texts if self._kind == Kind.DRUG else ())
+            if "(" in text
+        }
+        names = {*texts, *chain(*bracketed.values())}
+        listing = {text: self._items(text) for text in filter(self._separator.search, names)}
+        found = self._match_whole(list(names.union(*chain(*listing.values()))))
+        found |= {text: self._of_list(text, items, found) for text, items in listing.items()}
+        for text, pieces in bracketed.items():
+            found[text] = _most_specific(found[text], [found[piece] for piece in pieces])
+        return {text: found[text] for text in texts}
+
+    def _match_whole(self, texts: list[str]) -> dict[str, Match]:
+        numbers, scores = self._ranker.choose(self.candidates(texts))
+        rounded = np.where(
+            scores < EXACT, scores.astype(float).round(3).clip(0, _HIGHEST_RANKED), EXACT
+        )
+        found = {
+            text: (self.concept(number), score) if score else UNCODED
+            for text, number, score in zip(texts, numbers.tolist(), rounded.tolist(), strict=True)
+        }
+        literals = self._index.literals[self._kind]
+        for text, lower in zip(texts, map(str.lower, texts), strict=True):
+            if lower in literals or text in literals:
+                number = literals[text if text in literals else lower]
+                found[text] = (self.concept(number), EXACT) if number >= 0 else UNCODED
+        return found
+
+    def concept(self, number: int) -> Concept:
+        """Return the concept that a candidate's number stands for."""
+        if number not in self._concepts:
+            self._concepts[number] = self._index.concept(number)
+        return self._concepts[number]
+
+    def _items(self, text: str) -> list[list[str]]:
+        """Return the wordings to try for each item of a list, the item as it stands first."""
+        items = [item for item in map(str.strip, self._separator.split(text)) if item]
+        if not 1 < len(items) <= lists.MOST_ITEMS:
+            return []
+        if self._kind == Kind.DRUG:
+            return [[item] for item in items]
+        last = len(items) - 1
+        return [
+            [item, *lists.completions(item, items[0] * (at > 0), items[last] * (at < last))]
+            for at, item in enumerate(items)
+        ]
+
+    def _of_list(self, text: str, items: list[list[str]], found: dict[str, Match]) -> Match:
+        """A list whose items are all coded is all of them, unless it is a term as it stands."""
+        whole = found[text]
+        coded = [next((found[one] for one in tries if found[one][0]), UNCODED) for tries in items]
+        if not coded or UNCODED in coded:
+            return whole
+        # Keys ignore punctuation, but "fever, seizure" is no febrile seizure.
+        is_plain_list = self._kind != Kind.DRUG and all(found[tries[0]][0] for tries in items)
+        if whole[1] == EXACT and not (is_plain_list and any(mark in text for mark in ",;/")):
+            return whole
+        joined = lists.combination(concept for concept, _ in coded if concept)
+        if self._kind == Kind.DRUG and joined.parts:  # the terminology may have its own record
+            listed, score = self._match_whole([joined.name])[joined.name]
+            joined = listed if listed and score == EXACT else joined
+        return joined, min(score for _, score in coded if score)
+
+
+def _most_specific(whole: Match, names: list[Match]) -> Match:
+    """Choose for "ZOSTER (SHINGRIX)" or "Lasix (furosemide)": a vaccine's product comes first."""
+    if whole[1] == EXACT:
+        return whole
+    for concept, score in reversed(names):
+        if concept and score and concept.vaccine_type not in (None, concept.name):
+            return concept, score
+    return whole if whole[0] else names[0] if names else UNCODED
