@@ -13,6 +13,7 @@ import click
 
 from aetagger.document import Document
 from aetagger.errors import InputError
+from aetagger.files import as_path
 from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.detection import READERS
 from aetagger.formats.inputs import files_of
@@ -85,7 +86,7 @@ def reading_options(command: Command) -> Command:
 def refuse_overwriting(inputs: Sequence[str], output: str) -> None:
     """Raise InputError if the output is one of the files to be read, under any name."""
     written = _identity(output, sys.stdout)
-    for file in (file for path in inputs for file in files_of(Path(path).expanduser()) if written):
+    for file in (file for path in inputs for file in files_of(as_path(path)) if written):
         if _identity(str(file), sys.stdin) == written:
             raise InputError(f"the output is also an input ({shown(file)}); write to another file")
 
@@ -134,7 +135,7 @@ class RunReport:
 def _identity(path: str, standard: Any) -> tuple[int, int] | None:
     """Identify a regular file, which for `-` is whatever the shell redirected."""
     with suppress(OSError, ValueError):
-        status = os.fstat(standard.fileno()) if Path(path) == STDIN else Path(path).stat()
+        status = os.fstat(standard.fileno()) if Path(path) == STDIN else as_path(path).stat()
         if S_ISREG(status.st_mode):
             return status.st_dev, status.st_ino
     return None

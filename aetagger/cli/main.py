@@ -45,6 +45,7 @@ class _Commands(click.Group):
         if "" in ctx.args:
             # As a path it would mean the current folder, and as an option, none.
             raise click.UsageError("an argument is empty; is a shell variable not set?", ctx)
+        message: str | None
         try:
             with interrupts.as_keyboard_interrupt():
                 return super().invoke(ctx)
@@ -57,8 +58,8 @@ class _Commands(click.Group):
                 click.echo("Interrupted.", err=True)
             ctx.exit(130)
         except click.ClickException as error:
-            error.message = _inert(error.message)
-            raise
+            if (message := _inert(error.format_message())) == error.format_message():
+                raise
         except Exception as error:
             if (message := _one_line(error)) is None:
                 raise

@@ -42,6 +42,7 @@ class _Parser:
 
     def __init__(self, source: Source) -> None:
         self._source, self._options = source, source.options
+        self._tasks: set[str] = set()
         self._columns = lru_cache(maxsize=64)(self._find_columns)
         self._narrative_keys = lru_cache(maxsize=256)(self._find_narrative_keys)
 
@@ -54,6 +55,8 @@ class _Parser:
             # A report may have keys such as `data` and `context` beside its narrative.
             if tool.recognises(record) and not (has_narrative and _lacks_spans(tool, record)):
                 self._say(f"read as {name}")
+                if self._repeats_task(record):
+                    return None
                 document: Document | None = tool.parse(record, self._options)
                 return document
         for tool, name in _REPORT_TOOLS.items():
@@ -61,6 +64,16 @@ class _Parser:
                 self._say(f"read as {name}")
                 return self._report(tool.parse(record, self._options), record, has_narrative)
         return jsonl.parse(record, self._columns(keys), self._options.losses)
+
+    def _repeats_task(self, record: dict[str, Any]) -> bool:
+        """Label Studio's JSON-MIN repeats a task for each of its annotations."""
+        if not record.get("annotation_id") or not (task := cell_text(record.get("id"))):
+            return False
+        if task in self._tasks:
+            self._options.losses["other annotations of the same task"] += 1
+            return True
+        self._tasks.add(task)
+        return False
 
     def _report(self, coded: Document, record: dict[str, Any], has_narrative: bool) -> Document:
         """An organisation's own copy of a public record may add a narrative, and other keys."""

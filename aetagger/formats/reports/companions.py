@@ -51,12 +51,12 @@ class FileSet(NamedTuple):
         if not match or path == STDIN:
             return {}
         before, after, own_tail = match.groups()
-        siblings = sorted(folder_of(path).iterdir(), key=str)
+        siblings: list[Location] = [*folder_of(path).iterdir()]
         found = {}
         for companion in self.companions:
             pattern = rf"{re.escape(before)}(?:{companion.word}){re.escape(after)}(\W.*|_.*|)"
             by_tail = defaultdict(list)
-            for file in siblings:
+            for file in sorted(siblings, key=str):
                 if named := re.fullmatch(pattern + _TABLE_SUFFIX, plain_name(file).name.lower()):
                     by_tail[named[1]].append(file)
             every = [file for files in by_tail.values() for file in files]

@@ -22,6 +22,16 @@ def test_doccano_gives_each_text_once_with_its_labels(tmp_path, write):
     assert spans(read_corpus(tmp_path)) == [[("Rash", "AE")], [("Pain", "AE")], []]
 
 
+def test_label_studios_short_export_gives_each_task_once(write, read):
+    label = [{"start": 0, "end": 4, "labels": ["AE"]}]
+    records = [{"id": 1, "text": "Rash", "label": label, "annotation_id": id} for id in (7, 8)]
+    result = read(write("a.json", json.dumps(records)))
+    assert (result.spans, result.losses) == (
+        [("Rash", "AE")],
+        {"other annotations of the same task": 1},
+    )
+
+
 def test_an_ehost_project(tmp_path, write):
     annotation = """<annotations textSource="a.txt"><annotation><mention id="m"/>
       <span start="0" end="4"/></annotation>
