@@ -1,22 +1,67 @@
 """The CRF's solvers by name, with the settings that cross-validation chose."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 
 import numpy as np
 
 from aetagger.errors import InputError
 from aetagger.learners.crfsuite import CRFsuiteLearner
-from aetagger.learners.stochastic import StochasticLearner
+from aetagger.learners.stochastic import FixedScores, StochasticLearner
+from aetagger.learners.training_data import TrainingData
+from aetagger.linear.weights import Weights
 
 SOLVERS = "adagrad", "crfsuite"
-# AdaGrad's few passes need heavier penalties than L-BFGS, so that one default suits both.
-_PENALTY_SCALE = 2.5
+
+# AdaGrad's settings at three numbers of features to a token, between which they are interpolated.
+# Few features need large weights. Many overfit, and gain from dropout and heavier penalties.
+_FEATURES_PER_TOKEN = 12, 30, 70
+_RATES = 0.45, 0.25, 0.13
+_DROPOUTS = 0.0, 0.05, 0.2
+_PENALTY_SCALES = 0.7, 1.5, 2.5
+_EPOCHS = 12, 8, 6
+_MIN_STEPS = 500
+
+
+@dataclass(frozen=True)
+class AdaGradSolver:
+    """Sets up the stochastic learner for the data at hand."""
+
+    c1: float
+    c2: float
+    max_iterations: int
+    seed: int
+
+    def __call__(self, data: TrainingData) -> Weights:
+        return self._learner(data)(data)
+
+    def correction(self, data: TrainingData, fixed: FixedScores) -> Weights:
+        """Learn what to add to another model's scores: many small weights, in smaller steps."""
+        usual = self._learner(data)
+        learner = replace(usual, rate=usual.rate / 2, dropout=usual.dropout + 0.25, c1=usual.c1 / 4)
+        return replace(learner, batch_sentences=16, min_steps=300)(data, fixed)
+
+    def _learner(self, data: TrainingData) -> StochasticLearner:
+        rate, dropout, penalty_scale, epochs = (
+            float(np.interp(data.matrix.nnz / len(data.tags), _FEATURES_PER_TOKEN, settings))
+            for settings in (_RATES, _DROPOUTS, _PENALTY_SCALES, _EPOCHS)
+        )
+        return StochasticLearner(
+            epochs=round(epochs),
+            min_steps=_MIN_STEPS,
+            max_epochs=self.max_iterations,
+            rate=rate,
+            c1=penalty_scale * self.c1,
+            c2=penalty_scale * self.c2,
+            dropout=dropout,
+            batch_sentences=32,
+            seed=self.seed,
+        )
 
 
 def crf_learner(
-    solver: str, c1: float, c2: float, max_iterations: int, seed: int, *, adapting: bool = False
-) -> StochasticLearner | CRFsuiteLearner:
+    solver: str, c1: float, c2: float, max_iterations: int, seed: int
+) -> AdaGradSolver | CRFsuiteLearner:
     """Return a solver, or raise InputError for a bad parameter, which CRFsuite would take for 0."""
     if solver not in SOLVERS:
         raise InputError(f"solver must be {' or '.join(SOLVERS)}, not {solver!r}")
@@ -26,22 +71,7 @@ def crf_learner(
     for name, count, least in ("max_iterations", max_iterations, 1), ("seed", seed, 0):
         if not isinstance(count, Integral) or count < least:
             raise InputError(f"{name} must be a whole number, {least} or more, not {count!r}")
-    if solver == "crfsuite":
-        return CRFsuiteLearner(c1, c2, max_iterations)
-    learner = StochasticLearner(
-        epochs=6,
-        min_steps=500,
-        max_epochs=int(max_iterations),
-        rate=0.13,
-        c1=_PENALTY_SCALE * float(c1),
-        c2=_PENALTY_SCALE * float(c2),
-        dropout=0.2,
-        batch_sentences=32,
-        seed=int(seed),
-    )
-    if not adapting:
-        return learner
-    # A correction takes smaller steps, and needs many small weights.
-    return replace(
-        learner, rate=0.08, dropout=0.4, c1=learner.c1 / 5, batch_sentences=16, min_steps=300
+    settings = float(c1), float(c2), int(max_iterations)
+    return (
+        CRFsuiteLearner(*settings) if solver == "crfsuite" else AdaGradSolver(*settings, int(seed))
     )

@@ -14,10 +14,10 @@ from aetagger.linear.weights import NEVER, Weights, sum_rows
 
 # Keeps AdaGrad's first steps on a faint gradient small.
 _DAMPING = 0.1
-# The transitions and the bias take larger steps, since every token has them.
-_SHARED_RATE = 4
 # A token whose probabilities are all this near its label is left out of a step.
 _NEGLIGIBLE_ERROR = np.float32(0.01)
+# Its features still take a step once they owe this share of an epoch's penalty.
+_OVERDUE_PENALTY = np.float32(0.5)
 
 
 class FixedScores(NamedTuple):
@@ -85,8 +85,9 @@ class StochasticLearner:
                 rows, gradient, penalties, features, squares, rate, self.c1 * scale, self.c2 * scale
             )
             shared_gradient = np.vstack([transition_errors, errors.sum(axis=0)])
+            shared_gradient += 2 * self.c2 * len(tokens) / len(data.tags) * shared
             shared_squares += shared_gradient**2
-            shared -= _SHARED_RATE * rate * shared_gradient / np.sqrt(shared_squares)
+            shared -= rate * shared_gradient / np.sqrt(shared_squares)
         features = features if fixed is None else features.take(ties, axis=1)
         return Weights(features, shared[-1, ties], shared[np.ix_(ties, ties)])
 
@@ -170,7 +171,7 @@ def _add_gradient(
             for index in range(wrong):
                 gradient[row, tags[index]] += values[entry] * errors[token, tags[index]]
             changed[count] = row
-            count += wrong > 0
+            count += (wrong > 0) | (penalties[row] > _OVERDUE_PENALTY)
     return changed[:count]
 
 

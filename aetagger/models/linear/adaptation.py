@@ -16,7 +16,8 @@ from aetagger.document import Document
 from aetagger.features.catalogue import Features, build_groups, listed
 from aetagger.features.records import record_groups
 from aetagger.kernels import Flags, Floats, Ints, Longs
-from aetagger.learners.stochastic import FixedScores, StochasticLearner
+from aetagger.learners.crf import AdaGradSolver
+from aetagger.learners.stochastic import FixedScores
 from aetagger.linear.scorer import Scorer
 from aetagger.linear.weights import NEVER, TemplateWeights
 from aetagger.models.linear.model import LinearModel
@@ -30,7 +31,7 @@ _GREATEST_LEAD = 8
 
 
 def adapt_linear(
-    base: LinearModel, documents: Sequence[Document], features: Features, learner: StochasticLearner
+    base: LinearModel, documents: Sequence[Document], features: Features, solver: AdaGradSolver
 ) -> LinearModel:
     """Return a model with the labels of both. It has the base's groups, and any others named."""
     own = definite_labels(documents)
@@ -54,7 +55,7 @@ def adapt_linear(
     transitions = scale * base.transitions[np.ix_(origins, origins)]
     ties = is_own.cumsum() * is_own
     fixed = FixedScores(scale * emissions[:, origins] + shift, transitions, ties)
-    correction = learner(corpus.data, fixed)
+    correction = solver.correction(corpus.data, fixed)
 
     parts = [
         new if old is None else _added(old._replace(weights=scale * old.weights[..., origins]), new)
