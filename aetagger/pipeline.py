@@ -14,11 +14,13 @@ from aetagger.analysis.cues import Cues
 from aetagger.cases.case_batch import CaseBatch, Step
 from aetagger.cases.coding.coder import Coder
 from aetagger.cases.steps import STEPS, resolve_steps
+from aetagger.cases.terms.term_model import TermModel
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike
 from aetagger.linear.groups import FeatureGroup
 from aetagger.models.base import LoadOptions
+from aetagger.models.lexicon import UserLexicon
 from aetagger.models.saved import SavedModel
 from aetagger.parallel import map_batches
 from aetagger.resources.loader import DEFAULT_MODEL
@@ -35,7 +37,8 @@ _BATCH_REPORTS = 4_000
 class Pipeline:
     """Tags reports. `terminology` and `cues` default to the embedded ones.
 
-    The built-in steps, given by name, run in the order of STEPS. Functions follow, as given.
+    The built-in steps, given by name, run in the order of STEPS. The coder follows, and then the
+    functions, as given.
     """
 
     saved: SavedModel
@@ -43,11 +46,15 @@ class Pipeline:
     steps: Collection[str | Step] = STEPS
     terminology: Coder | None = None
     cues: Cues | None = None
+    lexicon: UserLexicon | None = None
+    coder: TermModel | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.min_score, Real) or not 0 <= self.min_score <= 1:
             raise InputError(f"min_score must be between 0 and 1, not {self.min_score!r}")
         resolve_steps(self.steps)
+        if self.lexicon:
+            self.lexicon.point_out_unplaced(self.saved.model.labels, self.saved.scheme)
 
     @classmethod
     def load(
@@ -63,7 +70,9 @@ class Pipeline:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self.saved.model.labels
+        """The labels of the model and of the lexicon, sorted."""
+        labels = self.saved.model.labels
+        return self.lexicon.labels_with(labels) if self.lexicon else labels
 
     def run(self, reports: Iterable[Report], jobs: int = 1) -> list[Document]:
         """Return a new, tagged document for each report."""
@@ -79,8 +88,11 @@ class Pipeline:
         """Tag documents that fit in memory together."""
         batch = Batch(["" if one.meta.get("no_narrative") else one.text for one in documents])
         spans = self.saved.find(batch, self.min_score)
+        if self.lexicon:
+            spans = self.lexicon.apply(batch, spans)
         cases = CaseBatch(documents, batch, spans, self.saved.scheme, self.cues or Cues.load())
-        for step in resolve_steps(self.steps, self.terminology):
+        steps = [self.coder, *self.steps] if self.coder else self.steps
+        for step in resolve_steps(steps, self.terminology):
             step(cases)
         return cases.to_documents()
 

@@ -12,7 +12,7 @@ import click
 from aetagger.cases.steps import STEPS
 from aetagger.cli.file_options import Command
 from aetagger.errors import InputError
-from aetagger.formats.pipeline_files import open_pipeline_files
+from aetagger.formats.pipeline_files import PIPELINE_FILES, open_pipeline_files
 from aetagger.linear.groups import FeatureGroup
 from aetagger.pipeline import Pipeline
 from aetagger.resources.loader import DEFAULT_MODEL, SHIPPED_MODELS
@@ -51,6 +51,14 @@ backend_option = click.option(
 cues_option = click.option(
     "--cues", metavar="FILE", help="Cues to use in place of the shipped ones."
 )
+lexicon_option = click.option(
+    "--lexicon",
+    metavar="FILE",
+    help="A table of phrases to tag always, with the columns term and label. The label O is never.",
+)
+coder_option = click.option(
+    "--coder", metavar="FILE", help="A coder from train-coder, which gives each report its terms."
+)
 jobs_option = click.option(
     "-j", "--jobs", default=1, show_default=True, help="Workers to use; -1 for one on each core."
 )
@@ -79,6 +87,8 @@ def pipeline_options(command: Command) -> Command:
         "--terminology", metavar="PATH", help="MedDRA, RRF files or a table to code with."
     )
     @cues_option
+    @lexicon_option
+    @coder_option
     @backend_option
     @plugin_option
     @functools.wraps(command)
@@ -87,21 +97,20 @@ def pipeline_options(command: Command) -> Command:
         model: str,
         min_score: float,
         skip: Sequence[str],
-        terminology: str | None,
-        cues: str | None,
         backend: str | None,
         groups: Sequence[FeatureGroup],
         **others: Any,
     ) -> Any:
+        files = {name: others.pop(name) for name in PIPELINE_FILES}
         pipeline = Pipeline.load(
             model,
             groups=groups,
             backend=backend,
             min_score=min_score,
             steps=[step for step in STEPS if step not in skip],
-            **open_pipeline_files(terminology=terminology, cues=cues),
+            **open_pipeline_files(**files),
         )
-        sources = [path for path in (model, terminology, cues) if path]
+        sources = [path for path in (model, *files.values()) if path]
         return command(pipeline=pipeline, sources=sources, **others)
 
     return with_pipeline

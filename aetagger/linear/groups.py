@@ -23,7 +23,17 @@ PAIR_SEPARATOR = "\x1f"
 
 
 def words(batch: Batch) -> Column:
-    """The tokens as written."""
+    """The column of tokens as written.
+
+    Parameters
+    ----------
+    batch : Batch
+        The tokenised texts.
+
+    Returns
+    -------
+    Column
+    """
     return batch.words
 
 
@@ -48,7 +58,18 @@ def lower_words(batch: Batch) -> Column:
 
 
 def itself(key: str) -> list[Feature]:
-    """The key is the feature; an empty key has none."""
+    """Describe a key as itself.
+
+    Parameters
+    ----------
+    key : str
+        A key of a column.
+
+    Returns
+    -------
+    list of str
+        The key, or nothing for an empty one.
+    """
     return [key] if key else []
 
 

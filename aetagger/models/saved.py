@@ -45,6 +45,8 @@ class SavedModel:
         """Open a shipped model by name, or a file."""
         bundle = Bundle.load(model_path(model))
         try:
+            if bundle.kind == "report_coder":
+                raise ModelError("it is a coder, not a tagger: pass it with --coder, or as coder=")
             if bundle.kind != "aetagger":
                 raise ModelError("it holds no tagger")
             scheme = LabelScheme(bundle.settings.pop("label_scheme", None))  # none in format 1

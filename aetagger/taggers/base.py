@@ -51,10 +51,18 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
     n_jobs: int = 1
     drop_lone_times: bool | None = None
     label_scheme: Mapping[str, str] | None = None
+    lexicon: PathLike | Mapping[str, str] | None = None
+    coder: PathLike | BaseEstimator | None = None
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         cls.__doc__ = cls.__doc__ and with_shared_parts(cls.__doc__)
+
+    def __sklearn_clone__(self) -> Self:
+        cloned: Self = super().__sklearn_clone__()
+        for name in {"base", "coder"} & vars(self).keys():  # a clone of these would have no model
+            setattr(cloned, name, getattr(self, name))
+        return cloned
 
     @abstractmethod
     def _train(self, documents: list[Document], validation: list[Document] | None) -> Model:
@@ -259,6 +267,8 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         'rash'
         """
         files = {name: getattr(self, name) for name in PIPELINE_FILES}
+        if isinstance(self.lexicon, Mapping):
+            files["lexicon"] = dict(self.lexicon)  # a copy, so that a later change is noticed
         if getattr(self, "_opened", (None,))[0] != files:
             self._opened = files, open_pipeline_files(**files)
         return Pipeline(self._saved(), self.min_score, self.steps, **self._opened[1])
@@ -359,8 +369,3 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
             given = LabelScheme(self.label_scheme).given
             saved = replace(saved, scheme=LabelScheme(saved.scheme.given | given))
         return saved
-
-
-def public_tagger(name: str) -> type[Tagger] | None:
-    """Return the tagger class that the package offers under this name, if there is one."""
-    return tagger_class(name) if name in TAGGERS else None

@@ -23,10 +23,11 @@ _SEMANTIC_TYPE = re.compile(r"T\d{3}(/nervous)?")
 class LookupTagger(Tagger):
     """A tagger that labels concepts by their semantic type.
 
-    Args:
-        types: a map from UMLS semantic types to labels, or "learned" to take it from the training
-            data. By default it is the paper's if the data has both its labels, else learned.
-        backend: where concepts and syntax come from.
+    Parameters
+    ----------
+    %(types)s
+    %(backend)s
+    %(common)s
     """
 
     model_class: ClassVar[type[DictionaryModel]]
@@ -65,9 +66,22 @@ class LookupTagger(Tagger):
 class DictionaryTagger(LookupTagger):
     """The paper's BaseDict: the longest terms. The score is 1 for an exact match.
 
-    >>> from aetagger import Entity
-    >>> corpus = [Document("Gout on aspirin", [Entity(0, 4, "AE"), Entity(8, 15, "Medication")])]
-    >>> [one.label for one in DictionaryTagger().fit(corpus).tag("Taxol, then hepatitis").entities]
+    Parameters
+    ----------
+    %(types)s
+    %(backend)s
+    %(common)s
+
+    Attributes
+    ----------
+    types_ : dict
+        The map in use.
+    %(attributes)s
+
+    Examples
+    --------
+    >>> tagger = DictionaryTagger().fit(["Gout on aspirin"], [[(0, 4, "AE"), (8, 15, "Medication")]])
+    >>> [entity.label for entity in tagger.tag("Taxol, then hepatitis").entities]
     ['Medication', 'AE']
     """
 
@@ -76,6 +90,25 @@ class DictionaryTagger(LookupTagger):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class MetaMapTagger(LookupTagger):
-    """MetaMap's method, not its program. The score is the candidate's, and is no probability."""
+    """MetaMap's method, not its program. The score is the candidate's, and is no probability.
+
+    Parameters
+    ----------
+    %(types)s
+    %(backend)s
+    %(common)s
+
+    Attributes
+    ----------
+    types_ : dict
+        The map in use.
+    %(attributes)s
+
+    Examples
+    --------
+    >>> tagger = MetaMapTagger().fit(["Gout on aspirin"], [[(0, 4, "AE"), (8, 15, "Medication")]])
+    >>> [entity.label for entity in tagger.tag("Taxol, then hepatitis").entities]
+    ['Medication', 'AE']
+    """
 
     model_class = MetaMapModel

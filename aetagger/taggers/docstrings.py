@@ -33,6 +33,11 @@ _PARTS = {
             guideline asks. By default, only if the training data does so.
         label_scheme : dict, optional
             What labels with unusual names mean, such as {"Arznei": "drug"}. The model saves it.
+        lexicon : path or dict, optional
+            Phrases to tag whatever the model says: a table with the columns term and label, or a
+            dict from term to label. The label "O" means never.
+        coder : path or ReportCoder, optional
+            A coder file, or a fitted coder. Each report then gets its `terms`.
         """,
     "attributes": """
         labels_ : tuple of str

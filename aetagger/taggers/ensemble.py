@@ -12,7 +12,8 @@ from aetagger.errors import InputError
 from aetagger.evaluation.folds import assign_folds
 from aetagger.models.base import Model
 from aetagger.models.ensemble import AverageModel, BestPerLabelModel
-from aetagger.taggers.base import Tagger, labelled
+from aetagger.taggers.base import Tagger
+from aetagger.taggers.labelled import labelled
 from aetagger.taggers.validation import best_per_label
 
 METHODS = ("best_per_label", "average")
@@ -24,13 +25,29 @@ _FOLDS = 8
 class EnsembleTagger(Tagger):
     """Several taggers as one. `fit` trains a copy of each; `combine` takes fitted ones as they are.
 
-    Args:
-        members: the taggers.
-        method: "best_per_label" takes each label from the member with the best F1 for it on
-            validation data; where spans overlap, the higher score wins. "average" decodes the mean
-            of the members' tag probabilities, and needs no validation data.
-        seed: decides which eighth of the groups is held out when `fit` must choose members and is
-            given no `validation`.
+    Parameters
+    ----------
+    members : sequence of taggers
+        The taggers to combine.
+    method : {"best_per_label", "average"}, default "best_per_label"
+        The first takes each label from the member with the best F1 for it on validation data;
+        where spans overlap, the higher score wins. The second decodes the mean of the members'
+        tag probabilities, and needs no validation data.
+    seed : int, default 0
+        Decides which eighth of the groups is held out when `fit` must choose members and is given
+        no `validation`.
+    %(common)s
+
+    Attributes
+    ----------
+    %(attributes)s
+
+    Examples
+    --------
+    >>> from aetagger import CRFTagger, SVMTagger
+    >>> tagger = EnsembleTagger(members=[CRFTagger(), SVMTagger()], method="average")
+    >>> tagger.fit(["Rash after Taxol."], [[(0, 4, "AE")]]).labels_
+    ('AE',)
     """
 
     members: Sequence[Tagger] = ()
@@ -45,7 +62,33 @@ class EnsembleTagger(Tagger):
         validation: Iterable[Document] | None = None,
         **options: Any,
     ) -> Self:
-        """Return a fitted ensemble of fitted taggers, which `validation` must be new to."""
+        """Join taggers that are already fitted.
+
+        Parameters
+        ----------
+        members : sequence of taggers
+            The fitted taggers.
+        validation : iterable of Document, optional
+            Labelled reports that no member trained on. "best_per_label" needs them.
+        **options
+            Other parameters of the ensemble, such as `method`.
+
+        Returns
+        -------
+        EnsembleTagger
+            A fitted ensemble.
+
+        Raises
+        ------
+        InputError
+            If validation data is needed and missing, or averaged members' labels differ.
+
+        Examples
+        --------
+        >>> from aetagger import CRFTagger
+        >>> "AE" in EnsembleTagger.combine([CRFTagger.load()] * 2, method="average").labels_
+        True
+        """
         ensemble = cls(members=members, **options)
         ensemble._check()
         saved = [member._saved() for member in members]

@@ -3,7 +3,7 @@
 import logging
 import os
 from dataclasses import dataclass
-from typing import Any, Self, TypeGuard
+from typing import Any, TypeGuard
 
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
@@ -16,8 +16,7 @@ from aetagger.features.catalogue import listed
 from aetagger.files import PathLike
 from aetagger.labels import LabelScheme
 from aetagger.learners.classifier import AnyClassifierLearner, AnyLearner, ClassifierLearner
-from aetagger.learners.crf import crf_learner
-from aetagger.learners.stochastic import StochasticLearner
+from aetagger.learners.crf import AdaGradSolver, crf_learner
 from aetagger.learners.training_data import Learner
 from aetagger.linear.groups import FeatureGroup
 from aetagger.models.base import LoadOptions
@@ -74,14 +73,13 @@ class CRFTagger(LinearTagger):
     seed: int = 0
 
     def learner(self) -> Learner:
-        parameters = self.solver, self.c1, self.c2, self.max_iterations, self.seed
-        return crf_learner(*parameters, adapting=self.base is not None)
+        return crf_learner(self.solver, self.c1, self.c2, self.max_iterations, self.seed)
 
     def _learn(self, documents: list[Document], validation: list[Document] | None) -> SavedModel:
         if self.base is None:
             return super()._learn(documents, validation)
         learner, base = self.learner(), self._open_base()
-        if not isinstance(learner, StochasticLearner):
+        if not isinstance(learner, AdaGradSolver):
             raise InputError("CRFsuite cannot continue from a model: leave out solver, or base")
         if not isinstance(base.model, LinearModel):
             raise InputError(f"only a linear model can be adapted, and this is {base.model.kind!r}")
@@ -99,12 +97,6 @@ class CRFTagger(LinearTagger):
         groups = [one for one in listed(self.features) if isinstance(one, FeatureGroup)]
         backend = None if self.backend == EMBEDDED else self.backend
         return SavedModel.load(self.base, LoadOptions(groups, backend))
-
-    def __sklearn_clone__(self) -> Self:
-        """A clone of the base would have no model."""
-        cloned: Self = super().__sklearn_clone__()
-        cloned.base = self.base
-        return cloned
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -34,11 +34,33 @@ class NeuralTagger(Tagger):
 class BiLSTMTagger(NeuralTagger):
     """Word and character embeddings, a bidirectional LSTM and a CRF layer.
 
-    Args:
-        vectors: a word2vec file (binary if it ends in `.bin`), in place of the shipped vectors.
-        hidden_size: the LSTM's width in each direction.
-        epochs: by default from 50 for a small corpus down to 15 for a large one.
-        batch_size: sentences in each step.
+    It needs the `neural` extra. Given `validation`, `fit` keeps the epoch with the best F1.
+
+    Parameters
+    ----------
+    vectors : path, optional
+        A word2vec file (binary if it ends in `.bin`), in place of the shipped vectors.
+    hidden_size : int, default 128
+        The LSTM's width in each direction.
+    epochs : int, optional
+        By default from 50 for a small corpus down to 15 for a large one.
+    learning_rate : float, default 0.005
+        The optimiser's greatest step size.
+    batch_size : int, default 16
+        Sentences in each step.
+    seed : int, default 0
+        Decides the first weights, the order of sentences and the dropout.
+    %(common)s
+
+    Attributes
+    ----------
+    %(attributes)s
+
+    Examples
+    --------
+    >>> tagger = BiLSTMTagger(hidden_size=64, epochs=20)  # train it with fit, as any tagger
+    >>> tagger.get_params()["batch_size"]
+    16
     """
 
     vectors: PathLike | None = None
@@ -58,13 +80,36 @@ class BiLSTMTagger(NeuralTagger):
 class TransformerTagger(NeuralTagger):
     """A fine-tuned Hugging Face encoder. An entity's score is its probability under the model.
 
-    Args:
-        encoder: a folder, or the name of a model on the hub, which `fit` downloads.
-        preset: "default", or "paper" for the settings of Du et al. 2021. It decides, from the
-            encoder's size, whichever of the following are None.
-        epochs, learning_rate: how long and how fast to train.
-        batch_size: windows in each step.
-        window: the most word pieces that the encoder sees at once.
+    It needs the `neural` extra. Given `validation`, `fit` keeps the epoch with the best F1.
+
+    Parameters
+    ----------
+    encoder : str or path, default "FacebookAI/roberta-base"
+        A folder, or the name of a model on the hub, which `fit` downloads.
+    preset : {"default", "paper"}, default "default"
+        "paper" has the settings of Du et al. 2021. From the encoder's size, the preset decides
+        whichever of the next four are None.
+    epochs : int, optional
+        Passes over the corpus.
+    learning_rate : float, optional
+        The optimiser's greatest step size.
+    batch_size : int, optional
+        Windows in each step.
+    window : int, optional
+        The most word pieces that the encoder sees at once.
+    seed : int, default 0
+        Decides the new weights, the order of windows and the dropout.
+    %(common)s
+
+    Attributes
+    ----------
+    %(attributes)s
+
+    Examples
+    --------
+    >>> tagger = TransformerTagger(encoder="bert-base-cased")  # train it with fit, as any tagger
+    >>> tagger.set_params(preset="paper").preset
+    'paper'
     """
 
     encoder: PathLike = DEFAULT_ENCODER

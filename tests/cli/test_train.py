@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from aetagger import CRFTagger, read_corpus
+from aetagger import CRFTagger, read_corpus, write_documents
 from aetagger.cli.main import COMMANDS
 from aetagger.cli.train import LEARNERS
 
@@ -39,6 +39,12 @@ def test_parameters_and_features_reach_the_model(command):
         (["--set", "min_score=0.5"], "not saved in a model"),
         (["--set", "features=null"], "no feature group None"),
         (["--set", "features=[[1]]"], "no feature group [1]"),
+        (["--set", "cues=5"], "cues must be the path"),
+        (["--set", "solver=sgd"], "solver must be adagrad or crfsuite"),
+        (["--set", "drop_lone_times=no"], "true or false"),
+        (["--label", "AE=bad"], "cannot mean 'bad'"),
+        (["--from", "fears"], "no model file fears"),
+        (["-o", "m.csv"], "does not fit"),
         (["--set", "c2=big"], "c2 must be a number"),
         (["--learner", "svm", "--set", "C=-1"], "LinearSVC cannot train"),
         (["--learner", "dictionary", "--features", "lexical"], "no parameter 'features'"),
@@ -93,3 +99,37 @@ def test_the_cue_file_is_not_overwritten(command, checkout):
 def test_every_command_is_listed_and_has_help(name, command):
     assert f"  {name} " in command("--help")
     assert f" {name} [OPTIONS]" in command(name, "--help")
+
+
+def test_a_folder_of_splits_validates_on_its_validation_split(command, corpus, monkeypatch):
+    documents = read_corpus(corpus)
+    Path("splits").mkdir()
+    write_documents(documents[:5], "splits/train.jsonl")
+    write_documents(documents[5:], "splits/validation.jsonl")
+    fit, seen = CRFTagger.fit, []
+
+    def watched(tagger, training, validation):
+        seen.extend([training, validation])
+        return fit(tagger, training)
+
+    monkeypatch.setattr(CRFTagger, "fit", watched)
+    command("train", "splits", "--validation", "splits", "-o", "m.model")
+    assert seen == [documents[:5], documents[5:]]
+
+
+@pytest.mark.parametrize(
+    ("drug", "event", "meanings"),
+    [("Drug", "ADE", []), ("Arznei", "UAW", ["--label", "Arznei=drug", "--label", "UAW=Event"])],
+)
+def test_labels_of_other_names_get_links(drug, event, meanings, command, examples, caplog):
+    renamed = "--map", f"Medication={drug}", "--map", f"AE={event}"
+    command("train", examples / "train.jsonl", "-o", "m.model", *renamed, *meanings)
+    assert "no known meaning" not in caplog.text
+    document = CRFTagger.load("m.model").tag("He was given lisinopril. He developed a rash.")
+    assert [entity.label for entity in document.entities] == [drug, event]
+    assert [(one.type, one.head, one.tail) for one in document.relations] == [("event", 0, 1)]
+
+
+def test_a_label_of_unknown_meaning_is_named(command, caplog):
+    command(*TRAIN, "--map", "AE=UAW")
+    assert "'UAW'. Give each one of" in caplog.text

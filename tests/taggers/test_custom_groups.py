@@ -16,9 +16,12 @@ from aetagger import (
     InputError,
     ModelError,
     NBTagger,
+    Pair,
     SVMTagger,
+    Template,
     write_documents,
 )
+from aetagger.linear.groups import lower_words
 
 # Only its ending tells a drug from a word that is none.
 DRUGS, OTHERS = ["imatinib", "rituximab", "ramipril", "atenolol"], ["tea", "toast", "soup", "rest"]
@@ -112,3 +115,44 @@ def test_commands_take_a_plugin(learner, plugin, command):
 )
 def test_a_bad_plugin_is_named(name, cause, file, command):
     assert cause in command("explain", "-m", file, "--plugin", name, status=1)
+
+
+def endings(batch):
+    return [word[-2:] for word in batch.words.values()]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        Template("dict", lambda word: {"ending": word[-2:], "long": len(word) > 5, "no": None}),
+        Template("list", column=endings),
+        Template("nested", column=Pair(Pair(endings, endings, 0), lower_words, -1)),
+    ],
+    ids=lambda template: template.name,
+)
+def test_dicts_lists_and_nested_pairs_are_learned_and_saved(template, tmp_path):
+    group = FeatureGroup("own", [template])
+    CRFTagger(features=group).fit(CORPUS).save(tmp_path / "m.model")
+    loaded = CRFTagger.load(tmp_path / "m.model", groups=[group])
+    assert [len(one.entities) for one in loaded.predict(["had zorvamab", "had crust"])] == [1, 0]
+    assert loaded.score(CORPUS) == 1
+
+
+@pytest.mark.parametrize("column", [lambda _: ["one"], lambda _: None, lambda one: [1] * len(one)])
+def test_a_bad_column_is_named(column):
+    with pytest.raises(InputError, match="one string for each token"):
+        CRFTagger(features=FeatureGroup("own", [Template("bad", column=column)])).fit(CORPUS)
+
+
+def test_a_gazetteer_marks_unseen_phrases_and_is_checked_on_loading(marked, tmp_path):
+    listed = ["Zorva XR", "blue ones", "Tum Tum Plus"]
+    corpus = [marked("had [zorva-xr:Drug] today"), marked("had [blue ones:Drug] and blue cheese")]
+    group = FeatureGroup.of_phrases("products", listed)
+    CRFTagger(features=group).fit(corpus * 5).save(tmp_path / "m.model")
+    loaded = CRFTagger.load(tmp_path / "m.model", groups=[group])
+    tagged = pickle.loads(pickle.dumps(loaded)).tag("had a tum tum plus today")
+    assert [one.text for one in tagged.entities] == ["tum tum plus"]
+    with pytest.raises(ModelError, match="'products' is not the one"):
+        CRFTagger.load(
+            tmp_path / "m.model", groups=[FeatureGroup.of_phrases("products", listed[1:])]
+        )

@@ -7,8 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from aetagger import CRFTagger, InputError, ModelError, SVMTagger, bundle
+from aetagger import (
+    ClassifierTagger,
+    CRFTagger,
+    EnsembleTagger,
+    FeatureGroup,
+    InputError,
+    ModelError,
+    SVMTagger,
+    bundle,
+)
 from aetagger.bundle import Bundle
 
 SMALL = Bundle(
@@ -109,3 +119,28 @@ def test_saving_keeps_permissions_and_needs_a_folder(crf, file):
     assert file.stat().st_mode & 0o777 == 0o600
     with pytest.raises(InputError, match="does not exist"):
         crf.save(file.parent / "absent" / "m.model")
+
+
+def test_numpy_parameters_and_members_are_saved(training, file):
+    group = FeatureGroup.of_words("capitals", str.upper)
+    members = [CRFTagger(max_iterations=np.int64(7)), SVMTagger(features=["affix", group], C=2)]
+    EnsembleTagger(members=members, method="average", seed=np.int32(4)).fit(training).save(file)
+    loaded = EnsembleTagger.load(file, groups=[group])
+    assert loaded.seed == 4
+    assert [one.get_params() for one in loaded.members] == [one.get_params() for one in members]
+
+
+def test_a_parameter_that_is_code_is_named_on_saving(training, file, caplog):
+    class Mine(LogisticRegression):
+        pass
+
+    ClassifierTagger(classifier=Mine(), features="affix").fit(training).save(file)
+    assert "not the parameter classifier" in caplog.text
+
+
+def test_a_parameter_cannot_name_code(file):
+    content = Bundle.load(file)
+    content.settings["parameters"]["base"] = {"__type__": "estimator", "name": "Path", "value": {}}
+    content.save(file)
+    with pytest.raises(ModelError, match="cannot be used: 'Path'"):
+        CRFTagger.load(file)

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 
-from aetagger import CRFTagger, Document, Entity, InputError, NBTagger, SVMTagger
+from aetagger import CRFTagger, Document, Entity, InputError, NBTagger, SVMTagger, read_corpus
 from aetagger.features.catalogue import BUILT_IN
 
 
@@ -74,3 +76,50 @@ def test_every_kind_of_missing_cell_is_an_empty_report(crf):
     column = pandas.Series(["Rash.", None], dtype="string")
     tagged = crf.predict([*column, None, np.float32("nan")])
     assert [one.text for one in tagged] == ["Rash.", "", "", ""]
+
+
+def test_the_solvers_agree_and_every_parameter_counts(training, held_out):
+    def weights(**parameters):
+        tagger = CRFTagger(features="lexical", **parameters).fit(training)
+        return np.concatenate([part.weights.ravel() for part in tagger.model_.scorer.parts])
+
+    usual = weights()
+    assert np.array_equal(weights(), usual)
+    assert not np.array_equal(weights(seed=1), usual)
+    assert np.count_nonzero(weights(c1=1)) < np.count_nonzero(usual) / 2
+    assert np.abs(weights(c2=30)).max() < np.abs(usual).max() / 2
+    assert not np.array_equal(weights(max_iterations=1), usual)
+    reference = CRFTagger(solver="crfsuite").fit(training).score(held_out)
+    assert CRFTagger().fit(training).score(held_out) >= reference - 0.02
+
+
+def test_a_known_drug_is_found_outside_the_patterns_of_the_corpus(examples):
+    tagger = CRFTagger().fit(read_corpus(examples / "train.jsonl"))  # a dose follows each drug
+    assert tagger.tag("He was given lisinopril.").entities[0].text == "lisinopril"
+
+
+def test_tuples_train_like_entities(crf, training, held_out):
+    tuples = [[(np.int64(e.start), e.end, e.label) for e in one.entities] for one in training]
+    tagger = CRFTagger(steps=()).fit([one.text for one in training], tuples)
+    assert tagger.predict(held_out) == crf.predict(held_out)
+
+
+def test_scoring_on_other_labels_is_refused(crf):
+    with pytest.raises(InputError, match="share no label"):
+        crf.score(["Rash."], [[(0, 4, "ADR")]])
+
+
+def test_a_pipeline_scores_with_metadata_routing(crf, training, held_out):
+    with config_context(enable_metadata_routing=True):
+        assert make_pipeline(CRFTagger()).fit(training).score(held_out) == crf.score(held_out)
+
+
+def test_documents_are_weighed(crf, held_out):
+    missed = Document("and", [Entity(0, 3, "AE")])
+    assert crf.score([*held_out, missed], None, [1] * len(held_out) + [0]) == crf.score(held_out)
+
+
+def test_the_stem_group_joins_inflections(marked):
+    corpus = [marked("then [vomiting:AE]"), marked("then walking")]
+    tagger = CRFTagger(features="stem").fit(corpus * 5)
+    assert [len(one.entities) for one in tagger.predict(["then vomited", "then walks"])] == [1, 0]
