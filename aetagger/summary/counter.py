@@ -126,8 +126,8 @@ class ReportCounter:
         spelling = self._spellings.get((drug.name, drug.code))
         return [spelling] if spelling else pooled(drug, self._pool, self._store.coder)
 
-    def _heading(self, *key: str) -> Heading:
-        if key not in self._headings:
+    def _heading(self, stratum: str, name: str, code: str) -> Heading:
+        if (key := (stratum, name, code)) not in self._headings:
             self._headings[key] = Heading(len(self._headings), *key)
         return self._headings[key]
 

@@ -13,7 +13,12 @@ from aetagger.summary.reading_layout import Row, named_rows, with_interval
 from aetagger.summary.tables import SummaryTables
 
 PLOTTED_SIGNALS, MOST_PLOTTED_SIGNALS = 20, 200
-_STYLE = {"text.parse_math": False, "text.usetex": False, "font.size": 9, "svg.fonttype": "none"}
+_STYLE: Any = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.size": 9,
+    "svg.fonttype": "none",
+}
 _INK = "#1f4e79"
 # Places across the figure, and heights in inches.
 _PLOT_LEFT, _PLOT_RIGHT = 0.45, 0.75
@@ -29,8 +34,9 @@ def plot_signals(summary: SummaryTables, file: BinaryIO, format: str) -> None:
         split = f", {summary.stratum.lower()} {row[summary.stratum]}" if summary.stratum else ""
         title = f"{_short(row['Drug'], 60)}{split} (n = {row['Drug reports']:,})"
         by_drug.setdefault(title, []).append(row)
-    lines: list[str | Row] = [line for title, rows in by_drug.items() for line in (title, *rows)]
-    lines = lines or ["No signal"]
+    lines: list[str | Row] = [] if by_drug else ["No signal"]
+    for title, rows in by_drug.items():
+        lines += [title, *rows]
     height = _ROW_HEIGHT * len(lines) + _ABOVE + _BELOW
 
     with rc_context(_STYLE), warnings.catch_warnings():

@@ -87,6 +87,7 @@ class SummaryTables:
             f"With no narrative: {totals.without_narrative:,}." * bool(totals.without_narrative),
             f"Events ({assertions}): {totals.events:,},",
             f"of which uncoded: {totals.uncoded:,}.",
+            "Those have a table of their own." * bool(totals.uncoded),
             f"Products are pooled by {self._pool}." * bool(self._pool),
             f"At most {self.top} are shown for each drug." * bool(self.top),
             CAUTION,
