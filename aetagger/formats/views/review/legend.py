@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
-from aetagger.document import Concept, Document, Entity, Role
+from aetagger.cases.coding.coder import Coder
+from aetagger.document import Concept, Entity, Role
 from aetagger.formats.views.case.listing_rows import LISTED_ASSERTIONS, LISTING_COLUMNS
 from aetagger.formats.views.case.records import SERIOUSNESS_CRITERIA, UNCODED
-from aetagger.formats.views.case.reduction import ASSERTION_RANKS, case_of
+from aetagger.formats.views.case.reduction import ASSERTION_RANKS, death_event
 from aetagger.highlight import hue
 from aetagger.labels import CONDITIONS, DRUGS, FAERS_LABELS, NON_CLINICAL, USUAL_SCHEME, Meaning
 
@@ -37,7 +38,6 @@ def to_legend(
     labels |= dict.fromkeys(sorted(meanings))
     # A reviewer may need a label that the model found nowhere.
     offered = FAERS_LABELS if labels.keys() <= set(FAERS_LABELS) else labels
-    [death] = case_of(Document("", meta={"outcome": "fatal"})).events
     return {
         "digest": digest,
         "labels": [
@@ -52,7 +52,7 @@ def to_legend(
         "criteria": SERIOUSNESS_CRITERIA,
         "columns": list(LISTING_COLUMNS),
         "uncoded": UNCODED,
-        "death": {"name": death.name, "code": death.code},
+        "death": dict(zip(("name", "code"), death_event(Coder.load()), strict=True)),
     }
 
 

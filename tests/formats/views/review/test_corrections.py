@@ -131,6 +131,15 @@ def test_a_corrected_case_is_the_one_that_python_finds_in_the_download(
     assert (row["Checked"], row["Corrected"]) == ("True", "True")
 
 
+def test_a_correction_keeps_the_day_of_death_and_gives_no_outcome_to_the_report(review):
+    meta = {"outcome": "fatal", "start_date": "2023-03-06", "death_date": "2023-03-09"}
+    facts = [Fact("outcome", "recovered", 5, 13, entity=0)]
+    page = review([Document("Snow resolved.", [Entity(0, 4, "AE")], meta=meta, facts=facts)])
+    page.edit("Snow", delete=True)
+    assert page.glance()["Occurred"] == "Death day 3"
+    assert page.listing()[0]["Outcome (narrative)"] == ""
+
+
 def test_a_death_goes_when_it_is_someone_elses_but_not_when_a_field_gives_it(review):
     for meta, outcome in [({}, None), ({"outcome": "fatal"}, "fatal")]:
         facts = [Fact("seriousness", "death", 7, 11), Fact("outcome", "fatal", 7, 11)]
@@ -139,6 +148,20 @@ def test_a_death_goes_when_it_is_someone_elses_but_not_when_a_field_gives_it(rev
         page.edit("died", assertion="other_person")
         assert page.glance().get("Outcome") == outcome
         assert ("Death" in page.counts("events")) == bool(outcome)
+
+
+def test_undo_returns_to_the_report_that_it_changes(review):
+    page = review(Document("Rash", [Entity(0, 4, "AE")], f"R-{number}") for number in range(30))
+    page.edit("Rash", delete=True)
+    page.keys("n", "u")
+    assert (page.texts("h2")[0], len(page.texts("mark"))) == ("R-0", 25)
+
+
+def test_selected_words_can_still_be_copied_without_their_labels(review, case):
+    page = review([case])
+    page.drag_over("Started warfarin 5 mg")
+    page.keys("Control+c", "/", "Control+v")
+    assert page.input_value("#search") == "Started warfarin 5 mg"
 
 
 def test_checking_a_page_of_unchecked_reports_skips_none(review):

@@ -46,5 +46,8 @@ function redrawCard(report, filter) {
   const fresh = card(report, filter);
   old.replaceWith(fresh);
   if (top < innerHeight) scrollBy(0, anchorOf(fresh).getBoundingClientRect().top - top);
-  if (focused) (focused.matches("input") ? fresh.querySelector("input") : fresh).focus({ preventScroll: true });
+  if (focused)
+    (focused.matches("input") ? fresh.querySelector("input") : fresh).focus({
+      preventScroll: true,
+    });
 }

@@ -14,7 +14,8 @@ function folded(report, name, title, content) {
 }
 
 // Outside its sentence, a mention must still say that it was denied or doubted.
-const qualified = (entity) => (isQualified(entity) ? `${entity.text} (${inWords(entity.assertion)})` : entity.text);
+const qualified = (entity) =>
+  isQualified(entity) ? `${entity.text} (${inWords(entity.assertion)})` : entity.text;
 
 // Only times at which something happened, with those that cannot be placed last.
 function moments({ entities, times = [] }) {
@@ -26,20 +27,34 @@ function moments({ entities, times = [] }) {
     const date = /^\d{4}/.test(time?.value) ? time.value : null;
     const key = days ?? date ?? time.text;
     if (!found.has(key)) found.set(key, { days, date, words: time?.text, mentions: new Map() });
-    found.get(key).mentions.set(`${nameAndCode(entity).name} ${entity.assertion}`, qualified(entity));
+    found
+      .get(key)
+      .mentions.set(`${nameAndCode(entity).name} ${entity.assertion}`, qualified(entity));
   }
   const last = (one, other) => (one === null) - (other === null) || (one > other) - (one < other);
-  return [...found.values()].sort((one, other) => last(one.days, other.days) || last(one.date, other.date));
+  return [...found.values()].sort(
+    (one, other) => last(one.days, other.days) || last(one.date, other.date),
+  );
 }
 
 function timeline(report) {
   const all = moments(report.record);
   const item = ({ days, date, words, mentions }) => {
-    const [heading, ...rest] = distinct([days !== null && `Day ${days}`, date, words].filter(Boolean));
+    const [heading, ...rest] = distinct(
+      [days !== null && `Day ${days}`, date, words].filter(Boolean),
+    );
     const what = element("div", {}, [...mentions.values()].join(", "));
-    return element("li", {}, element("strong", {}, heading), element("small", {}, rest.join(" · ")), what);
+    return element(
+      "li",
+      {},
+      element("strong", {}, heading),
+      element("small", {}, rest.join(" · ")),
+      what,
+    );
   };
-  return all.length > 0 && folded(report, "timeline", "Timeline", () => element("ul", {}, all.map(item)));
+  return (
+    all.length > 0 && folded(report, "timeline", "Timeline", () => element("ul", {}, all.map(item)))
+  );
 }
 
 function mentionList(report, filter) {
@@ -50,8 +65,12 @@ function mentionList(report, filter) {
   const headings = ["Text", "Label", "Assertion", "Drug", "Concept", "Score", "Day", "Offsets"];
   function content() {
     const links = Map.groupBy(relations, ({ tail }) => tail);
-    const drugsOf = (index) => distinct((links.get(index) ?? []).map(({ head }) => entities[head].text));
-    return table(headings, shown.map((index) => mentionCells(entities[index], drugsOf(index))));
+    const drugsOf = (index) =>
+      distinct((links.get(index) ?? []).map(({ head }) => entities[head].text));
+    return table(
+      headings,
+      shown.map((index) => mentionCells(entities[index], drugsOf(index))),
+    );
   }
   return entities.length > 0 && folded(report, "mentions", title, content);
 }

@@ -13,7 +13,8 @@ function openEditor(target, { focus = false } = {}) {
   placeEditor(target);
   if (!focus && !focusedName) return;
   const same = focusedName && editor.querySelector(`select[name="${focusedName}"]`);
-  const label = editor.querySelector("[aria-pressed=true]") ?? editor.querySelector("[aria-pressed]");
+  const label =
+    editor.querySelector("[aria-pressed=true]") ?? editor.querySelector("[aria-pressed]");
   (same || label).focus({ preventScroll: true });
 }
 
@@ -22,14 +23,35 @@ function editorParts(target) {
   const entity = entities[target.index];
   const replaced = entity ? [] : entities.filter((one) => overlap(one, target));
   const labelButton = ({ name, explanation }, place) => {
-    const attributes = { name: "label", title: explanation, "aria-label": name, "aria-pressed": name === entity?.label };
-    return tinted(button([place < 9 && element("kbd", {}, `${place + 1}`), name], () => setLabel(target, name), attributes), name);
+    const attributes = {
+      name: "label",
+      title: explanation,
+      "aria-label": name,
+      "aria-pressed": name === entity?.label,
+    };
+    return tinted(
+      button(
+        [place < 9 && element("kbd", {}, `${place + 1}`), name],
+        () => setLabel(target, name),
+        attributes,
+      ),
+      name,
+    );
   };
   const heading = element("strong", {}, entity ? "" : "Add ", element("bdi", {}, quoted(target)));
   return [
     element("header", {}, heading, button("Close", leaveEditor, { name: "close" })),
-    replaced.length > 0 && element("p", { class: "hint" }, `This replaces ${replaced.length > 3 ? plural(replaced.length, "mention") : replaced.map(quoted).join(", ")}.`),
-    element("div", { class: "buttons", role: "group", "aria-label": "Label" }, legend.labels.map(labelButton)),
+    replaced.length > 0 &&
+      element(
+        "p",
+        { class: "hint" },
+        `This replaces ${replaced.length > 3 ? plural(replaced.length, "mention") : replaced.map(quoted).join(", ")}.`,
+      ),
+    element(
+      "div",
+      { class: "buttons", role: "group", "aria-label": "Label" },
+      legend.labels.map(labelButton),
+    ),
     entity && element("div", { class: "buttons" }, mentionControls(target, entity)),
   ].filter(Boolean);
 }
@@ -37,7 +59,9 @@ function editorParts(target) {
 function mentionControls(target, entity) {
   const { report, index } = target;
   function menu(name, heading, values, corrected) {
-    const options = distinct([...values, entity[name]]).map((value) => element("option", { value: value ?? "" }, inWords(value ?? "none")));
+    const options = distinct([...values, entity[name]]).map((value) =>
+      element("option", { value: value ?? "" }, inWords(value ?? "none")),
+    );
     const select = element("select", { name, "aria-label": heading }, options);
     select.value = entity[name] ?? "";
     select.addEventListener("change", () => {
@@ -48,9 +72,13 @@ function mentionControls(target, entity) {
     return element("label", {}, element("small", {}, heading), " ", select);
   }
   return [
-    labels.get(entity.label).takesAssertion && menu("assertion", "Assertion", legend.assertions, withAssertion),
+    labels.get(entity.label).takesAssertion &&
+      menu("assertion", "Assertion", legend.assertions, withAssertion),
     familyOf(entity) === "drug" && menu("role", "Role", [...legend.roles, null], withRole),
-    button("Delete", () => deleteMention(target), { name: "delete", "aria-keyshortcuts": "Delete" }),
+    button("Delete", () => deleteMention(target), {
+      name: "delete",
+      "aria-keyshortcuts": "Delete",
+    }),
   ];
 }
 
@@ -59,18 +87,24 @@ function placeEditor(target) {
   const editor = byId("editor");
   const { from, to } = unitRange(target);
   const range = liveRange(target.report, from, to);
-  CSS.highlights.set("editing", new Highlight(range));
+  setHighlight("editing", [range]);
   const isSheet = getComputedStyle(editor).position === "fixed";
   const floor = innerHeight - (isSheet ? editor.offsetHeight : 0) - 8;
-  let words = range.getBoundingClientRect();
-  if (words.bottom < barHeight() + words.height && words.height < 100) scrollBy(0, words.top - barHeight() - 8);
-  else if (words.bottom > floor && words.height < 100) scrollBy(0, words.bottom - floor);
-  words = range.getBoundingClientRect();
+  bringBetween(range, barHeight() + cardOf(target.report).firstChild.offsetHeight, floor);
+  const words = range.getBoundingClientRect();
   const fitsBelow = words.bottom + editor.offsetHeight + 8 < innerHeight;
-  const top = fitsBelow ? words.bottom + 8 : Math.max(barHeight(), words.top - editor.offsetHeight - 8);
+  const top = fitsBelow
+    ? words.bottom + 8
+    : Math.max(barHeight(), words.top - editor.offsetHeight - 8);
   const left = Math.min(words.left, document.documentElement.clientWidth - editor.offsetWidth - 8);
   editor.style.setProperty("--top", `${scrollY + top}px`);
   editor.style.setProperty("--left", `${scrollX + Math.max(0, left)}px`);
+}
+
+function bringBetween(range, ceiling, floor) {
+  const { top, bottom, height } = range.getBoundingClientRect();
+  if (height < floor - ceiling)
+    scrollBy(0, Math.min(0, top - ceiling) + Math.max(0, bottom - floor));
 }
 
 function closeEditor() {
@@ -82,7 +116,7 @@ function closeEditor() {
     (own ?? article).focus({ preventScroll: true });
   }
   byId("editor").hidden = true;
-  CSS.highlights.delete("editing");
+  setHighlight("editing", []);
 }
 
 function leaveEditor() {
@@ -95,7 +129,9 @@ function setLabel(target, label) {
   const { report, start, end } = target;
   getSelection().removeAllRanges();
   correct(report, `Labelled ${quoted(target)} as ${label}`, withLabel(report, target, label));
-  const index = report.record.entities.findIndex((one) => one.start === start && one.end === end && one.label === label);
+  const index = report.record.entities.findIndex(
+    (one) => one.start === start && one.end === end && one.label === label,
+  );
   openEditor(mentionTarget(report, index), { focus: true });
 }
 
@@ -104,7 +140,9 @@ function deleteMention(target) {
   const { report, index } = target;
   leaveEditor();
   correct(report, `Deleted ${quoted(target)}`, mentionsOf(report).toSpliced(index, 1));
-  const before = [...cardOf(report).querySelectorAll(".tag")].findLast(({ dataset }) => dataset.mention < index);
+  const before = [...cardOf(report).querySelectorAll(".tag")].findLast(
+    ({ dataset }) => dataset.mention < index,
+  );
   (before ?? cardOf(report)).focus({ preventScroll: true });
 }
 

@@ -32,13 +32,31 @@ function tinted(node, label) {
   return node;
 }
 
+// Ranges are coloured by the style sheet's ::highlight rules, which older browsers lack.
+function setHighlight(name, ranges) {
+  CSS.highlights?.set(
+    name,
+    ranges.reduce((all, range) => all.add(range), new Highlight()),
+  );
+}
+
 function separated(items, separator) {
   return items.filter(Boolean).flatMap((item, place) => (place > 0 ? [separator, item] : [item]));
 }
 
 function table(headings, rows) {
-  const head = element("tr", {}, headings.map((text) => element("th", { scope: "col" }, text)));
-  const body = rows.map((cells) => element("tr", {}, cells.map((cell) => element("td", {}, cell))));
+  const head = element(
+    "tr",
+    {},
+    headings.map((text) => element("th", { scope: "col" }, text)),
+  );
+  const body = rows.map((cells) =>
+    element(
+      "tr",
+      {},
+      cells.map((cell) => element("td", {}, cell)),
+    ),
+  );
   return element("table", {}, element("thead", {}, head), element("tbody", {}, body));
 }
 

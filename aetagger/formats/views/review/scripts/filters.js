@@ -26,7 +26,10 @@ const FACETS = Object.entries({
   seriousness: (report) => [seriousnessOf(report.case), ...report.case.criteria],
   coded: (report) => (report.case.codedNames ??= distinct(report.record.meta.coded_events)),
   terms: (report) => (report.case.termNames ??= namesOf(report.record.terms ?? [])),
-  progress: ({ work }) => [work.checked ? "checked" : "not checked", ...(work.mentions ? ["corrected"] : [])],
+  progress: ({ work }) => [
+    work.checked ? "checked" : "not checked",
+    ...(work.mentions ? ["corrected"] : []),
+  ],
 });
 
 function seriousnessOf({ serious, byField }) {
@@ -66,7 +69,9 @@ function newFilter(choice) {
     const hit = search.hit(report);
     if (hit === null) return null;
     if (hit.touched.some(matchPasses)) return "mention";
-    return (hit.elsewhere && untaggedPasses) || (hit.inId && !choice.mentionsOnly) ? "elsewhere" : null;
+    return (hit.elsewhere && untaggedPasses) || (hit.inId && !choice.mentionsOnly)
+      ? "elsewhere"
+      : null;
   }
   const tests = { passes, scorePasses, labelPasses, assertionPasses, matchPasses };
   return { choice, search, untaggedPasses, finds, ...tests };
@@ -81,15 +86,22 @@ function runFilter(filter) {
   const ticked = FACETS.filter(([key]) => choice[key].length > 0);
   for (const report of reports) {
     if (search && search.hit(report) === null) continue;
-    const failed = ticked.filter(([key, valuesOf]) => !valuesOf(report).some((one) => choice[key].includes(one)));
+    const failed = ticked.filter(
+      ([key, valuesOf]) => !valuesOf(report).some((one) => choice[key].includes(one)),
+    );
     const found = filter.finds(report);
     // Hiding denied mentions must not lose a death whose report has no other mention.
     const facetsMayKeep = found !== null || (!search && filter.untaggedPasses);
     if (facetsMayKeep && failed.length < 2) {
-      for (const [key, valuesOf] of failed.length ? failed : FACETS) tally(counts[key], valuesOf(report));
+      for (const [key, valuesOf] of failed.length ? failed : FACETS)
+        tally(counts[key], valuesOf(report));
     }
     if (failed.length > 0) continue;
-    countMentions(counts, search ? search.hit(report).touched.flat() : report.record.entities, filter);
+    countMentions(
+      counts,
+      search ? search.hit(report).touched.flat() : report.record.entities,
+      filter,
+    );
     if (found !== null || (facetsMayKeep && ticked.length > 0)) result.kept.push(report);
     else result.leftOut++;
     if (found === "elsewhere") result.elsewhere++;
@@ -98,11 +110,13 @@ function runFilter(filter) {
 }
 
 function countMentions(counts, entities, filter) {
-  const [ownLabels, ownAssertions] = [new Set(), new Set()];
+  const [ownLabels, ownAssertions] = [[], []];
   for (const entity of entities) {
     if (!filter.scorePasses(entity)) continue;
-    if (filter.assertionPasses(entity)) ownLabels.add(entity.label);
-    if (filter.labelPasses(entity)) ownAssertions.add(entity.assertion);
+    const { label, assertion } = entity;
+    if (!ownLabels.includes(label) && filter.assertionPasses(entity)) ownLabels.push(label);
+    if (!ownAssertions.includes(assertion) && filter.labelPasses(entity))
+      ownAssertions.push(assertion);
   }
   tally(counts.labels, ownLabels);
   tally(counts.assertions, ownAssertions);

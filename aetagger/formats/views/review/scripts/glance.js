@@ -41,13 +41,17 @@ function glance({ record, case: current }) {
     definitions("drugs", drugs),
     definitions("events", [...events, ["Terms", separated(terms, SEPARATOR)]]),
   ];
-  return parts.some(Boolean) && element("section", { class: "glance", "aria-label": "The case" }, parts);
+  return (
+    parts.some(Boolean) && element("section", { class: "glance", "aria-label": "The case" }, parts)
+  );
 }
 
 function patientLine({ age, sex, serious, criteria, outcome, byField, disagreements }) {
   const seriousness = serious
     ? [element("strong", { class: "serious" }, criteria.map(inWords).join(", ") || "serious")]
-    : byField.serious === false ? "not serious" : "";
+    : byField.serious === false
+      ? "not serious"
+      : "";
   return [
     ["Patient", [age !== null && ageInWords(age), sex].filter(Boolean).join(", ")],
     ["Seriousness", seriousness],
@@ -64,12 +68,22 @@ function ageInWords(years) {
 
 // The patient's other conditions join the events, under History unless they are denied or doubted.
 function allFindings({ entities }, { events, drugs }) {
-  const indications = new Set(drugs.flatMap(({ details }) => details.map(([type, words]) => `${type} ${words}`)));
+  const indications = new Set(
+    drugs.flatMap(({ details }) => details.map(([type, words]) => `${type} ${words}`)),
+  );
   const isBackground = (entity) =>
-    familyOf(entity) === "finding" && meaningOf(entity) !== "event" && !indications.has(`indication ${entity.text}`);
-  const background = groupFindings(entities, isBackground).map((one) => (occurred(one) ? { ...one, assertion: "historical" } : one));
+    familyOf(entity) === "finding" &&
+    meaningOf(entity) !== "event" &&
+    !indications.has(`indication ${entity.text}`);
+  const background = groupFindings(entities, isBackground).map((one) =>
+    occurred(one) ? { ...one, assertion: "historical" } : one,
+  );
   // An event that occurred may also be in the history, which an assessor needs to know.
-  const repeats = (one) => events.some(({ name, assertion }) => name === one.name && (one.assertion !== "historical" || assertion === "historical"));
+  const repeats = (one) =>
+    events.some(
+      ({ name, assertion }) =>
+        name === one.name && (one.assertion !== "historical" || assertion === "historical"),
+    );
   return [...events, ...background.filter((one) => !repeats(one))];
 }
 
@@ -77,9 +91,18 @@ function listed(items, { entities }, notesOf) {
   const nodes = items.map((item) => {
     const wordings = distinct(item.mentions.map((index) => entities[index].text)).join("; ");
     const title = `${item.code}\n${wordings || "From the report's fields or facts"}`.trim();
-    const name = element("bdi", { title, class: item.code === legend.uncoded ? "uncoded" : "" }, item.name);
+    const name = element(
+      "bdi",
+      { title, class: item.code === legend.uncoded ? "uncoded" : "" },
+      item.name,
+    );
     const notes = notesOf(item).filter(Boolean).join("; ");
-    return element("span", { class: "item" }, name, notes && [" ", element("small", {}, element("bdi", {}, notes))]);
+    return element(
+      "span",
+      { class: "item" },
+      name,
+      notes && [" ", element("small", {}, element("bdi", {}, notes))],
+    );
   });
   return separated(nodes, SEPARATOR);
 }
@@ -92,7 +115,9 @@ function otherName({ name, inFields, mentions }, { entities }) {
 
 function drugNotes({ details }) {
   return DRUG_NOTES.map(([prefix, ...types]) => {
-    const values = types.flatMap((type) => details.filter(([own]) => own === type).map(([, words]) => words));
+    const values = types.flatMap((type) =>
+      details.filter(([own]) => own === type).map(([, words]) => words),
+    );
     return values.length > 0 && prefix + values.join(", ");
   });
 }

@@ -35,12 +35,16 @@ function deleteByKey() {
 
 function escape() {
   if (editing) leaveEditor();
-  else if (byId("sidebar").classList.contains("open") && byId("open-filters").offsetParent) closeDrawer();
+  else if (byId("sidebar").classList.contains("open") && byId("open-filters").offsetParent)
+    closeDrawer();
   else return false;
 }
 
 const arrow = (step) => (event) => currentCard() !== null && moveSelection(step, event.shiftKey);
-const labelKey = ({ name }, place) => [`${place + 1}`, () => keyTarget() !== null && setLabel(keyTarget(), name)];
+const labelKey = ({ name }, place) => [
+  `${place + 1}`,
+  () => keyTarget() !== null && setLabel(keyTarget(), name),
+];
 
 const SHORTCUTS = new Map([
   ["/", focusSearch],
@@ -70,8 +74,9 @@ function actionFor(event) {
       focusCard(drawnCards()[0]);
     };
   }
-  if (target.matches("[type=search]")) return null;
-  if (event.ctrlKey || event.metaKey) return key === "z" && !target.matches("[type=number]") ? undo : null;
+  if (target.matches("[type=search]")) return key === "Escape" && !target.value ? escape : null;
+  if (event.ctrlKey || event.metaKey)
+    return key === "z" && !target.matches("[type=number]") ? undo : null;
   if (target.matches("select")) return key === "Escape" ? escape : null;
   return target.matches("[type=number]") && !/^[a-z/?]$/.test(key) ? null : SHORTCUTS.get(key);
 }

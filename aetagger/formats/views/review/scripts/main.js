@@ -14,7 +14,10 @@ function recount() {
 function choose(changes) {
   filter = newFilter({ ...filter.choice, ...changes });
   recount();
-  showList(result.kept, Object.keys(changes).every((key) => MENTION_FILTERS.includes(key)));
+  showList(
+    result.kept,
+    Object.keys(changes).every((key) => MENTION_FILTERS.includes(key)),
+  );
 }
 
 function clearFilters(keys) {
@@ -28,7 +31,8 @@ function showWork(changed) {
   for (const report of changed) redrawCard(report, filter);
   if (drawnCards().length === 0) showList(result.kept, false);
   const kept = new Set(result.kept);
-  for (const article of drawnCards()) article.classList.toggle("unmatched", !kept.has(reportAt(article)));
+  for (const article of drawnCards())
+    article.classList.toggle("unmatched", !kept.has(reportAt(article)));
   markMatches(filter);
 }
 

@@ -30,7 +30,9 @@ function* segments({ text, entities }) {
 function withBreaks(text, from, to) {
   const words = text.slice(from, to);
   if (text.startsWith("\r\n", to - 1)) return [withBreaks(text, from, to - 1), "\r"];
-  return words.split(UNSHOWN_BREAK).map((part, place) => (place % 2 ? element("span", { class: "break" }, part) : part));
+  return words
+    .split(UNSHOWN_BREAK)
+    .map((part, place) => (place % 2 ? element("span", { class: "break" }, part) : part));
 }
 
 // A mention that the filters hide loses its colour, but a denied one is still struck through.
@@ -38,7 +40,8 @@ function segment(words, covering, entities, filter) {
   const shown = covering.filter((index) => filter.passes(entities[index]));
   const node = element(shown.length > 0 ? "mark" : "span", {}, words);
   const assertions = covering.map((index) => assertionOf(entities[index]));
-  if (covering.length > 0) node.dataset.assertion = assertions.includes("negated") ? "negated" : assertions[0];
+  if (covering.length > 0)
+    node.dataset.assertion = assertions.includes("negated") ? "negated" : assertions[0];
   if (shown.length === 0) return node;
   node.title = shown.map((index) => tooltip(entities[index])).join("\n");
   node.dataset.mention = shown[0];
@@ -49,7 +52,9 @@ function segment(words, covering, entities, filter) {
 function tag(entity, index, shown) {
   const assertion = isQualified(entity) && inWords(entity.assertion);
   if (!shown && !assertion) return null;
-  const caption = [shown && entity.label, shown && entity.role, assertion].filter(Boolean).join(", ");
+  const caption = [shown && entity.label, shown && entity.role, assertion]
+    .filter(Boolean)
+    .join(", ");
   const node = element("span", {
     class: shown ? "tag" : "aside",
     role: "button",
@@ -73,14 +78,15 @@ function scoreOf(entity) {
 
 // A match may run over several segments, so it is drawn as a range and not as an element.
 function markMatches(filter) {
-  const [counting, hidden] = [new Highlight(), new Highlight()];
+  const [counting, hidden] = [[], []];
   for (const paragraph of filter.search ? document.querySelectorAll(".narrative") : []) {
     const rangeOf = rangesIn(paragraph);
     for (const { from, to, mentions } of shownMatches(reportAt(paragraph).record, filter.search)) {
-      (filter.matchPasses(mentions) ? counting : hidden).add(rangeOf(from, to));
+      (filter.matchPasses(mentions) ? counting : hidden).push(rangeOf(from, to));
     }
   }
-  CSS.highlights.set("match", counting).set("hidden-match", hidden);
+  setHighlight("match", counting);
+  setHighlight("hidden-match", hidden);
 }
 
 // A mention that matches only through its concept is marked whole.

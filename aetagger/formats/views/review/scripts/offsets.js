@@ -11,7 +11,11 @@ function unitsOf(text) {
 // `from` and `to` are the browser's offsets, and `start` and `end` a record's.
 function spanAt(text, from, to) {
   const start = Array.from(text.slice(0, from)).length;
-  return { start, end: start + Array.from(text.slice(from, to)).length, text: text.slice(from, to) };
+  return {
+    start,
+    end: start + Array.from(text.slice(from, to)).length,
+    text: text.slice(from, to),
+  };
 }
 
 // Returns the index of the first piece that ends after the offset. The pieces are in order.

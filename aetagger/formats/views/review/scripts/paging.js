@@ -16,7 +16,9 @@ function drawPage(wanted) {
   page = Math.min(Math.max(1, Math.trunc(wanted) || 1), pageCount);
   const shown = paged.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   closeEditor();
-  byId("reports").replaceChildren(...(shown.length > 0 ? shown.map((report) => card(report, filter)) : [emptyNotice()]));
+  byId("reports").replaceChildren(
+    ...(shown.length > 0 ? shown.map((report) => card(report, filter)) : [emptyNotice()]),
+  );
   markMatches(filter);
   Object.assign(byId("page"), { value: page, max: pageCount });
   byId("page-count").textContent = `of ${counted(pageCount)}`;
@@ -68,17 +70,26 @@ function focusCard(article) {
   else article?.scrollIntoView();
 }
 
+function reveal(report) {
+  const place = paged.indexOf(report);
+  if (place < 0 || (cardOf(report) && isInView(cardOf(report)))) return;
+  drawPage(Math.floor(place / PAGE_SIZE) + 1);
+  focusCard(cardOf(report));
+}
+
 function moveFocus(step) {
   const cards = drawnCards();
   const current = cards.indexOf(currentCard());
-  const above = cards.filter((article) => article.getBoundingClientRect().top < barHeight() - 1).length;
+  const above = cards.filter(
+    (article) => article.getBoundingClientRect().top < barHeight() - 1,
+  ).length;
   const target = cards[current >= 0 ? current + step : step > 0 ? above : Math.max(0, above - 1)];
   if (target) focusCard(target);
   else if (turnPage(step)) focusCard(drawnCards().at(step > 0 ? 0 : -1));
 }
 
 const barObserver = new ResizeObserver(() => {
-  document.documentElement.style.scrollPaddingTop = `${barHeight() + 6}px`;
+  document.documentElement.style.setProperty("--bar", `${barHeight()}px`);
 });
 for (const id of ["top", "bar"]) barObserver.observe(byId(id));
 byId("previous").addEventListener("click", () => turnPage(-1));

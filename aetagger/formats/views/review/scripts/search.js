@@ -9,7 +9,10 @@ const WORD_BREAK = new RegExp(`[\\s${HYPHENS}]+`);
 const unaccented = (text) => text.normalize("NFD").replace(IGNORED, "").normalize("NFC");
 
 const accentedForms = new Map();
-for (const [first, last] of [[0xc0, 0x4ff], [0x1e00, 0x1eff]]) {
+for (const [first, last] of [
+  [0xc0, 0x4ff],
+  [0x1e00, 0x1eff],
+]) {
   for (let code = first; code <= last; code++) {
     const letter = String.fromCharCode(code);
     const base = unaccented(letter).toLowerCase();
@@ -42,7 +45,7 @@ function gapPattern(betweenWords, betweenDigits) {
 // Returns the matches in a narrative, each with the mentions that it touches.
 function textMatches({ text, entities }, pattern) {
   const matches = [];
-  for (let match; (match = pattern.exec(text)); ) {
+  for (let match; (match = pattern.exec(text));) {
     matches.push({ from: match.index, to: pattern.lastIndex, mentions: [] });
   }
   if (matches.length === 0) return matches;
@@ -67,7 +70,10 @@ function newSearch(query) {
     if (!concept) return false;
     if (!concepts.has(concept)) {
       const all = [concept, ...(concept.parts ?? [])];
-      concepts.set(concept, all.some((one) => [one.id, ...conceptTerms(one)].some(holds)));
+      concepts.set(
+        concept,
+        all.some((one) => [one.id, ...conceptTerms(one)].some(holds)),
+      );
     }
     return concepts.get(concept);
   }

@@ -4,7 +4,11 @@
 const TOKEN = /[\p{L}\p{M}]+|\p{N}+|\S/gu;
 
 function tokensOf(text) {
-  return Array.from(text.matchAll(TOKEN), ({ 0: word, index }) => ({ word, from: index, to: index + word.length }));
+  return Array.from(text.matchAll(TOKEN), ({ 0: word, index }) => ({
+    word,
+    from: index,
+    to: index + word.length,
+  }));
 }
 
 function mentionTarget(report, index) {
@@ -19,11 +23,17 @@ function selectedRange() {
   const selection = getSelection();
   if (selection.isCollapsed) return null;
   const range = selection.getRangeAt(0);
-  const touched = [...document.querySelectorAll(".narrative")].filter((one) => range.intersectsNode(one));
+  const touched = [...document.querySelectorAll(".narrative")].filter((one) =>
+    range.intersectsNode(one),
+  );
   if (touched.length !== 1) return null;
   const [paragraph] = touched;
   const from = offsetIn(paragraph, range.startContainer, range.startOffset);
-  return { report: reportAt(paragraph), from, to: offsetIn(paragraph, range.endContainer, range.endOffset) };
+  return {
+    report: reportAt(paragraph),
+    from,
+    to: offsetIn(paragraph, range.endContainer, range.endOffset),
+  };
 }
 
 // A drag seldom ends exactly at a word's edge, so it takes whole words and drops the punctuation around them.
@@ -32,9 +42,12 @@ function selectedTarget() {
   if (!(from < to)) return null;
   const { text, entities } = report.record;
   const tokens = tokensOf(text).filter((token) => token.from < to && token.to > from);
-  const endsAbbreviation = () => tokens.at(-1).word === "." && /\p{L}\.\p{L}\.$/u.test(text.slice(tokens[0].from, tokens.at(-1).to));
+  const endsAbbreviation = () =>
+    tokens.at(-1).word === "." &&
+    /\p{L}\.\p{L}\.$/u.test(text.slice(tokens[0].from, tokens.at(-1).to));
   while (tokens.length > 0 && /[,;:]/.test(tokens[0].word)) tokens.shift();
-  while (tokens.length > 0 && /[,;:.]/.test(tokens.at(-1).word) && !endsAbbreviation()) tokens.pop();
+  while (tokens.length > 0 && /[,;:.]/.test(tokens.at(-1).word) && !endsAbbreviation())
+    tokens.pop();
   if (tokens.length === 0) return null;
   const span = spanAt(text, tokens[0].from, tokens.at(-1).to);
   const index = entities.findIndex(({ start, end }) => start === span.start && end === span.end);
@@ -53,6 +66,8 @@ function unitRange({ report, start, end }) {
   const units = unitsOf(report.record.text);
   return { report, from: units(start), to: units(end) };
 }
+
+let extendingBack = false;
 
 // An arrow selects the next or previous word. With `extend`, it moves the selection's end, or
 // its start once a single word is left.
@@ -80,13 +95,13 @@ function moveSelection(step, extend) {
   offerSelection();
 }
 
-let extendingBack = false;
 let pointerIsDown = false;
 
 // The editor opens beside selected words without taking the focus, so copying still works.
 function offerSelection() {
   const target = selectedTarget();
-  const isOpen = editing && ["report", "start", "end"].every((key) => editing[key] === target?.[key]);
+  const isOpen =
+    editing && ["report", "start", "end"].every((key) => editing[key] === target?.[key]);
   if (target && !isOpen) openEditor(target);
   else if (!target && editing && !byId("editor").contains(document.activeElement)) closeEditor();
 }
@@ -108,5 +123,6 @@ document.addEventListener("focusin", ({ target }) => {
   if (editing && !pointerIsDown && !target.matches("article, #editor *, #toast *")) leaveEditor();
 });
 byId("reports").addEventListener("click", ({ target }) => {
-  if (target.dataset.mention && getSelection().isCollapsed) openEditor(targetAt(target), { focus: true });
+  if (target.dataset.mention && getSelection().isCollapsed)
+    openEditor(targetAt(target), { focus: true });
 });

@@ -12,21 +12,36 @@ const ASSERTION_HELP = new Map([
 ]);
 
 const labelChip = (label) => tinted(element("bdi", {}, label), label);
-const assertionChip = (assertion) => element("bdi", { "data-assertion": assertion }, inWords(assertion ?? "none"));
+const assertionChip = (assertion) =>
+  element("bdi", { "data-assertion": assertion }, inWords(assertion ?? "none"));
 const plainChip = (value) => element("bdi", {}, value);
 
 // In an `excluding` group all starts ticked, and the choice lists what is unticked.
 const GROUPS = {
-  assertions: { excluding: true, all: [...legend.assertions, null], chip: assertionChip, help: (one) => ASSERTION_HELP.get(one) },
-  labels: { excluding: true, all: [...labels.keys()], chip: labelChip, help: (one) => labels.get(one).explanation },
+  assertions: {
+    excluding: true,
+    all: [...legend.assertions, null],
+    chip: assertionChip,
+    help: (one) => ASSERTION_HELP.get(one),
+  },
+  labels: {
+    excluding: true,
+    all: [...labels.keys()],
+    chip: labelChip,
+    help: (one) => labels.get(one).explanation,
+  },
   events: { noun: "an event", chip: plainChip },
   products: { noun: "a product", chip: plainChip },
   coded: { noun: "a coded event", chip: plainChip },
   terms: { noun: "a term", chip: plainChip },
-  seriousness: { all: ["serious", ...legend.criteria, "not serious", "not stated"], chip: (one) => plainChip(inWords(one)) },
+  seriousness: {
+    all: ["serious", ...legend.criteria, "not serious", "not stated"],
+    chip: (one) => plainChip(inWords(one)),
+  },
   progress: { all: ["checked", "not checked", "corrected"], chip: plainChip },
 };
-for (const group of Object.values(GROUPS)) Object.assign(group, { rows: new Map(), seen: new Set() });
+for (const group of Object.values(GROUPS))
+  Object.assign(group, { rows: new Map(), seen: new Set() });
 
 function choiceRow(key, value) {
   const { excluding, all, chip, help } = GROUPS[key];
@@ -38,9 +53,17 @@ function choiceRow(key, value) {
   const name = chip(value);
   const onlyThis = () => choose({ [key]: all.filter((one) => one !== value) });
   const only = excluding && button("only", onlyThis, { "aria-label": `Only ${name.textContent}` });
-  const explanation = key === "labels" && ["event", "condition"].includes(labels.get(value).meaning) && help(value);
+  const explanation =
+    key === "labels" && ["event", "condition"].includes(labels.get(value).meaning) && help(value);
   const label = element("label", { title: help?.(value) ?? "" }, box, name);
-  return element("div", { class: "choice" }, label, only, element("small", {}), explanation && element("p", { class: "hint" }, explanation));
+  return element(
+    "div",
+    { class: "choice" },
+    label,
+    only,
+    element("small", {}),
+    explanation && element("p", { class: "hint" }, explanation),
+  );
 }
 
 // A fixed list shows every value that has had a report.
@@ -48,7 +71,8 @@ function fixedValues(key, counts) {
   const { all, seen, excluding } = GROUPS[key];
   for (const value of counts.keys()) seen.add(value);
   // These two also decide whether untagged words pass, so the reader must be able to tick them again.
-  const needed = (value) => filter.choice[key].includes(value) && (!excluding || value === null || value === "present");
+  const needed = (value) =>
+    filter.choice[key].includes(value) && (!excluding || value === null || value === "present");
   return all.filter((value) => seen.has(value) || needed(value));
 }
 
@@ -56,10 +80,22 @@ function fixedValues(key, counts) {
 function commonValues(key, counts) {
   const { rows, finder, more, length } = GROUPS[key];
   const pattern = searchPattern(finder.value);
-  const byCount = (one, other) => (counts.get(other) ?? 0) - (counts.get(one) ?? 0) || (one > other) - (one < other);
-  const found = [...counts.keys()].filter((name) => !pattern || name.search(pattern) >= 0).sort(byCount);
-  const focused = [...rows.keys()].filter((name) => rows.get(name).contains(document.activeElement));
-  const shown = new Set([...found.slice(0, length), ...filter.choice[key], ...focused]);
+  const byCount = (one, other) =>
+    (counts.get(other) ?? 0) - (counts.get(one) ?? 0) || (one > other) - (one < other);
+  const found = [...counts.keys()].filter((name) => !pattern || name.search(pattern) >= 0);
+  // Sorting thousands of names would be the slowest part of a click.
+  const least =
+    Uint32Array.from(found.map((name) => counts.get(name)))
+      .sort()
+      .at(-length) ?? 0;
+  const commonest = found
+    .filter((name) => counts.get(name) >= least)
+    .sort(byCount)
+    .slice(0, length);
+  const focused = [...rows.keys()].filter((name) =>
+    rows.get(name).contains(document.activeElement),
+  );
+  const shown = new Set([...commonest, ...filter.choice[key], ...focused]);
   const rest = found.filter((name) => !shown.has(name)).length;
   more.textContent = rest > 0 ? `${counted(rest)} more` : length > SHORT_LIST ? "Fewer" : "";
   byId(key).dataset.note = found.length === 0 ? "None in the matching reports" : "";
@@ -71,12 +107,22 @@ function addFinder(key) {
   const group = GROUPS[key];
   const name = `Find ${group.noun}`;
   group.length = SHORT_LIST;
-  group.finder = element("input", { type: "search", placeholder: name, "aria-label": name, spellcheck: "false" });
+  group.finder = element("input", {
+    type: "search",
+    placeholder: name,
+    "aria-label": name,
+    spellcheck: "false",
+  });
   group.finder.addEventListener("input", () => showGroup(key));
-  group.more = button("", () => {
-    group.length = group.more.textContent === "Fewer" ? SHORT_LIST : group.length + 5 * SHORT_LIST;
-    showGroup(key);
-  }, { class: "more" });
+  group.more = button(
+    "",
+    () => {
+      group.length =
+        group.more.textContent === "Fewer" ? SHORT_LIST : group.length + 5 * SHORT_LIST;
+      showGroup(key);
+    },
+    { class: "more" },
+  );
   byId(key).querySelector("div").before(group.finder);
   byId(key).append(group.more);
   byId(key).hidden = true;
@@ -90,11 +136,17 @@ function showGroup(key) {
     const row = rows.get(value);
     const count = counts.get(value) ?? 0;
     row.querySelector("input").checked = filter.choice[key].includes(value) !== Boolean(excluding);
-    Object.assign(row.querySelector("small"), { textContent: counted(count), title: plural(count, "report") });
+    Object.assign(row.querySelector("small"), {
+      textContent: counted(count),
+      title: plural(count, "report"),
+    });
     return row;
   });
   const list = byId(key).querySelector("div");
-  if (shown.length !== list.children.length || shown.some((row, place) => row !== list.children[place])) {
+  if (
+    shown.length !== list.children.length ||
+    shown.some((row, place) => row !== list.children[place])
+  ) {
     list.replaceChildren(...shown);
   }
 }
@@ -127,7 +179,9 @@ function closeDrawer() {
 }
 
 byId("search").addEventListener("input", ({ target }) => choose({ query: target.value }));
-byId("mentions-only").addEventListener("change", ({ target }) => choose({ mentionsOnly: target.checked }));
+byId("mentions-only").addEventListener("change", ({ target }) =>
+  choose({ mentionsOnly: target.checked }),
+);
 for (const id of ["lowest", "highest"]) {
   const scores = () => [Number(byId("lowest").value || 0), Number(byId("highest").value || 1)];
   byId(id).addEventListener("input", () => choose({ scores: scores() }));
@@ -138,3 +192,4 @@ byId("open-filters").addEventListener("click", () => {
   byId("close-filters").focus();
 });
 byId("close-filters").addEventListener("click", closeDrawer);
+document.querySelector("main").addEventListener("pointerdown", () => setDrawer(false));

@@ -5,17 +5,31 @@ function showStatus() {
   const applied = appliedFilters(filter.choice);
   byId("status").textContent = applied.length === 0 ? total : `${counted(count)} of ${total} match`;
   byId("close-filters").textContent = `Show ${plural(count, "report")}`;
-  const chip = ([key, words]) => button(words, () => clearFilters([key]), { class: "chip", title: "Remove this filter" });
-  const notes = [searchNote(), !storageWorks && "This browser stores nothing for this page: download your work before you leave."];
-  byId("applied").replaceChildren(...applied.map(chip), element("p", { class: "hint" }, separated(notes, " ")));
+  const chip = ([key, words]) =>
+    button(words, () => clearFilters([key]), { class: "chip", title: "Remove this filter" });
+  const notes = [
+    searchNote(),
+    !storageWorks &&
+      "This browser stores nothing for this page: download your work before you leave.",
+  ];
+  byId("applied").replaceChildren(
+    ...applied.map(chip),
+    element("p", { class: "hint" }, separated(notes, " ")),
+  );
 
   const checked = reports.filter(({ work }) => work.checked).length;
   byId("checked-count").textContent = counted(checked);
-  byId("download-checked").classList.toggle("primary", reports.some((one) => one.work.checked && isUnsaved(one)));
+  byId("download-checked").classList.toggle(
+    "primary",
+    reports.some((one) => one.work.checked && isUnsaved(one)),
+  );
   setAvailable("download-checked", checked > 0);
   setAvailable("download-listing", count > 0);
   setAvailable("undo", undoStack.length > 0);
-  setAvailable("discard", reports.some(({ work }) => !isBlank(work)));
+  setAvailable(
+    "discard",
+    reports.some(({ work }) => !isBlank(work)),
+  );
 }
 
 // Returns the key of each filter in force, and what it asks for.
@@ -24,7 +38,9 @@ function appliedFilters(choice) {
   function unticked(key, noun) {
     const ticked = GROUPS[key].all.filter((value) => !choice[key].includes(value));
     if (ticked.length === 0) return `No ${noun} is ticked`;
-    return ticked.length < choice[key].length ? `Only ${either(ticked)}` : `Not ${either(choice[key])}`;
+    return ticked.length < choice[key].length
+      ? `Only ${either(ticked)}`
+      : `Not ${either(choice[key])}`;
   }
   const [lowest, highest] = choice.scores;
   const searching = searchPattern(choice.query) !== null;
@@ -47,40 +63,69 @@ function appliedFilters(choice) {
 function searchNote() {
   const { elsewhere, leftOut } = filter.search ? result : {};
   return [
-    elsewhere > 0 && `Matched only outside mentions, in a field, an ID or untagged words: ${counted(elsewhere)}.`,
+    elsewhere > 0 &&
+      `Matched only outside mentions, in a field, an ID or untagged words: ${counted(elsewhere)}.`,
     leftOut > 0 && `Left out, as no match passes the filters: ${counted(leftOut)}.`,
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function emptyNotice() {
   const notice = (...content) => element("div", { id: "empty" }, content);
   if (reports.length === 0) return notice("This page holds no reports.");
   const { choice, search } = filter;
-  if (search && !reports.some(search.hit)) return notice(`No narrative, ID, field or concept has “${choice.query.trim()}”.`);
+  if (search && !reports.some(search.hit))
+    return notice(`No narrative, ID, field or concept has “${choice.query.trim()}”.`);
   const remedies = appliedFilters(choice).flatMap(([key, words]) => {
     const { length } = runFilter(newFilter({ ...choice, [key]: NO_FILTERS[key] })).kept;
     const remove = button(`Remove “${words}”`, () => clearFilters([key]));
     return length > 0 ? [element("p", {}, remove, ` to see ${plural(length, "report")}.`)] : [];
   });
-  const reset = element("p", {}, button("Remove them all", () => clearFilters(Object.keys(NO_FILTERS))));
-  return notice("No report passes all the filters together.", remedies.length > 0 ? remedies : reset);
+  const reset = element(
+    "p",
+    {},
+    button("Remove them all", () => clearFilters(Object.keys(NO_FILTERS))),
+  );
+  return notice(
+    "No report passes all the filters together.",
+    remedies.length > 0 ? remedies : reset,
+  );
 }
 
 let toastTimer;
 
 function announce(words, { undoable = false } = {}) {
-  byId("toast").replaceChildren(element("bdi", {}, words), ...(undoable ? [button("Undo", undo)] : []));
+  byId("toast").replaceChildren(
+    element("bdi", {}, words),
+    ...(undoable ? [button("Undo", undo)] : []),
+  );
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), 6000);
 }
 
 function fillHelp() {
   const explained = legend.labels.filter(({ explanation }) => explanation);
-  const assertions = Array.from(ASSERTION_HELP, ([assertion, words]) => [assertionChip(assertion), words]);
-  byId("label-help").append(definitions("", explained.map(({ name, explanation }) => [labelChip(name), explanation])) || "");
+  const assertions = Array.from(ASSERTION_HELP, ([assertion, words]) => [
+    assertionChip(assertion),
+    words,
+  ]);
+  byId("label-help").append(
+    definitions(
+      "",
+      explained.map(({ name, explanation }) => [labelChip(name), explanation]),
+    ) || "",
+  );
   byId("assertion-help").append(definitions("", assertions));
   const abbreviated = explained.filter(({ name }) => name === name.toUpperCase());
-  const glosses = abbreviated.map(({ name, explanation }) => element("span", {}, labelChip(name), " ", explanation.split(":")[0]));
-  byId("glossary").append(...glosses, element("span", {}, element("i", {}, "In italics:"), " uncoded"));
-  byId("printed-labels").textContent = explained.map(({ name, explanation }) => `${name}: ${explanation}.`).join(" ");
+  const glosses = abbreviated.map(({ name, explanation }) =>
+    element("span", {}, labelChip(name), " ", explanation.split(":")[0]),
+  );
+  byId("glossary").append(
+    ...glosses,
+    element("span", {}, element("i", {}, "In italics:"), " uncoded"),
+  );
+  byId("printed-labels").textContent = explained
+    .map(({ name, explanation }) => `${name}: ${explanation}.`)
+    .join(" ");
 }

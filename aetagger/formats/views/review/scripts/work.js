@@ -40,7 +40,9 @@ function correct(report, description, mentions) {
 
 function toggleChecked(report) {
   const checked = !report.work.checked;
-  change(`Marked ${titleOf(report)} as ${checked ? "checked" : "not checked"}`, [[report, { ...report.work, checked }]]);
+  change(`Marked ${titleOf(report)} as ${checked ? "checked" : "not checked"}`, [
+    [report, { ...report.work, checked }],
+  ]);
 }
 
 function undo() {
@@ -48,6 +50,7 @@ function undo() {
   closeEditor();
   const { description, previous } = undoStack.pop();
   commit(previous);
+  reveal(previous[0][0]);
   announce(`Undone: ${description}`);
 }
 
@@ -55,7 +58,10 @@ function discardWork() {
   const worked = reports.filter(({ work }) => !isBlank(work));
   const description = `your work on ${plural(worked.length, "report")}`;
   if (worked.length > 0 && confirm(`Discard ${description}?`)) {
-    change(`Discarded ${description}`, worked.map((report) => [report, NO_WORK]));
+    change(
+      `Discarded ${description}`,
+      worked.map((report) => [report, NO_WORK]),
+    );
   }
 }
 
@@ -72,7 +78,9 @@ function withStorage(action) {
 function store(report) {
   const key = STORAGE_PREFIX + report.number;
   const entry = JSON.stringify({ work: report.work, unsaved: isUnsaved(report) });
-  withStorage((storage) => (isBlank(report.work) ? storage.removeItem(key) : storage.setItem(key, entry)));
+  withStorage((storage) =>
+    isBlank(report.work) ? storage.removeItem(key) : storage.setItem(key, entry),
+  );
 }
 
 function restore(key, entry) {
