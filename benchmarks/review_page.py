@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import click
 from msgspec.structs import replace
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, ViewportSize, sync_playwright
 from tabulate import tabulate
 
 from aetagger.cli.options import model_option
@@ -27,15 +27,17 @@ from aetagger.pipeline import Pipeline
 ROOT = Path(__file__).parent.parent
 REPORT_COUNT = 5_000
 RUNS = 5
-# Each action is timed in the page, up to the end of the frame that shows its result.
+_WINDOW: ViewportSize = {"width": 1280, "height": 800}
 _ACTIONS = {
     "Untick a label": "document.querySelector('#labels input').click()",
     "Search": """const search = document.getElementById('search');
         search.value = 'pain';
         search.dispatchEvent(new Event('input', {bubbles: true}))""",
     "Next page": "document.getElementById('next').click()",
+    "Delete a mention": """document.querySelector('mark').click();
+        document.querySelector('#editor [name=delete]').click()""",
 }
-_DRAWN = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+_UNTIL_DRAWN = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 @contextmanager
@@ -56,16 +58,27 @@ def launched(program: str, downloads: Path | None = None) -> Iterator[Browser]:
         browser.close()
 
 
-def time_page(page: Page, documents: list[Document], file: Path) -> dict[str, float]:
-    """Return the milliseconds that each step takes."""
+def time_page(browser: Browser, documents: list[Document], file: Path) -> dict[str, float]:
+    """Return the milliseconds of CPU time that each step takes, in Python or the page's thread."""
     start = time.process_time()
     write_documents(documents, file)
     times = {"Write the file": 1000 * (time.process_time() - start)}
-    page.goto(file.as_uri())
-    times["Open it"] = page.evaluate(f"async () => {{ {_DRAWN}; return performance.now() }}")
-    for name, action in _ACTIONS.items():
-        timed = f"const start = performance.now(); {action}; {_DRAWN}"
-        times[name] = page.evaluate(f"async () => {{ {timed}; return performance.now() - start }}")
+    with browser.new_page(viewport=_WINDOW) as page:
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
+
+        def elapsed() -> float:
+            page.evaluate(_UNTIL_DRAWN)
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(1000.0 * one["value"] for one in metrics if one["name"] == "ThreadTime")
+
+        start = elapsed()
+        page.goto(file.as_uri())
+        times["Open it"] = elapsed() - start
+        for name, action in _ACTIONS.items():
+            start = elapsed()
+            page.evaluate(f"() => {{ {action} }}")
+            times[name] = elapsed() - start
     return times
 
 
@@ -80,11 +93,13 @@ def main(model: str, image: Path) -> None:
     ]
     with TemporaryDirectory() as folder, launched("chromium") as browser:
         file = Path(folder, "review.html")
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page = browser.new_page(viewport=_WINDOW)
         write_documents(examples, file)
         page.goto(file.as_uri())
+        page.locator("article").first.locator("mark").last.click()
         page.screenshot(path=image)
-        runs = [time_page(page, many, file) for _ in range(RUNS)]
+        page.close()
+        runs = [time_page(browser, many, file) for _ in range(RUNS)]
         megabytes = file.stat().st_size / 1e6
     mentions = sum(len(document.entities) for document in many)
     print(f"{len(many):,} reports, {mentions:,} mentions, {megabytes:.1f} MB\n")
