@@ -70,7 +70,7 @@ def time_page(browser: Browser, documents: list[Document], file: Path) -> dict[s
         def elapsed() -> float:
             page.evaluate(_UNTIL_DRAWN)
             metrics = session.send("Performance.getMetrics")["metrics"]
-            return next(1000.0 * one["value"] for one in metrics if one["name"] == "ThreadTime")
+            return 1000 * float({one["name"]: one["value"] for one in metrics}["ThreadTime"])
 
         start = elapsed()
         page.goto(file.as_uri())
