@@ -25,6 +25,12 @@ _LEAST_WEIGHT = 0.005
 _DAYS_IN_YEAR = 365.25
 _LONG_NARRATIVE = 200
 
+_NO_NARRATIVES = "no report with coded terms has a narrative"
+_NO_TERMS = (
+    "no report has coded terms. Name a table's column of terms with --terms-column, keep a VAERS "
+    'DATA file beside its SYMPTOMS file, or fill meta["coded_events"]'
+)
+
 _Row = tuple[Document, list[str]]
 
 
@@ -43,7 +49,8 @@ def coded_documents(
         raise InputError(f"there are {len(documents)} reports but {len(cells)} lists of terms")
     left_out = Counter() if left_out is None else left_out
     rows = []
-    for document, names in zip(documents, _split_at_commas(list(map(_names, cells))), strict=True):
+    lists = _split_at_commas(list(map(_names, cells)))
+    for document, names in zip(documents, lists, strict=True):
         if names is None:
             left_out["reports with no coded terms"] += 1
         elif not document.text.strip() or document.meta.get("no_narrative"):
@@ -52,11 +59,7 @@ def coded_documents(
             rows.append((document, names))
     counts = Counter(name for _, names in rows for name in names)
     if not counts:
-        raise InputError(
-            "no report has both a narrative and coded terms. Name a table's column of terms with "
-            "--terms-column, keep a VAERS DATA file beside its SYMPTOMS file, or fill "
-            'meta["coded_events"]'
-        )
+        raise InputError(_NO_NARRATIVES if any(lists) else _NO_TERMS)
     spellings = {name.casefold(): name for name, _ in reversed(counts.most_common())}
 
     def tidy(document: Document, names: list[str]) -> Document:
@@ -94,12 +97,13 @@ def _joined_rows(rows: Iterable[_Row]) -> Iterable[_Row]:
 
 
 def _case_numbers(documents: Sequence[Document]) -> list[int]:
-    """Follow-ups share an ID, and duplicates a narrative too long to be typed twice."""
+    """Follow-ups share an ID. Copies share a long narrative, or a short one and a row number."""
     numbers: dict[str, int] = {}
     cases, fresh = [], count()
     for document in documents:
-        long_text = document.text if len(document.text) >= _LONG_NARRATIVE else ""
-        keys = list(filter(None, [document.group or _own_id(document), long_text]))
+        is_long = len(document.text) >= _LONG_NARRATIVE
+        copy = document.text if is_long else document.id and f"{document.id} {document.text}"
+        keys = list(filter(None, [document.group or _own_id(document), copy]))
         known = [numbers[key] for key in keys if key in numbers]
         cases.append(known[0] if known else next(fresh))
         numbers.update(dict.fromkeys(keys, cases[-1]))

@@ -100,11 +100,13 @@ def test_the_file_keeps_no_word_of_a_single_case(reports, tmp_path):
         coded("Mrs Quillfeather, Quillfeather, had a fever.", "General/Heat", "Quillfeather sign"),
         *(coded(f"Okonkwo-Blyth had nausea {n} times.", "Gut/Queasy", id="7") for n in range(4)),
         *(coded(copied, "Skin/Spots", id=f"copy {n}") for n in range(4)),
+        *[coded("Ms Abernethy had a fever.", "General/Heat", id="cases:12")] * 4,
         *(coded(f"Had zorbitis on day {n}.", "Odd/Glow") for n in range(3)),
     ]
     content = saved_content(ReportCoder().fit(reports + private), tmp_path / "my.coder")
     assert b"zorbitis" in content
-    assert not [word for word in (b"quillf", b"okonkw", b"blyth", b"vantong") if word in content]
+    for word in b"quillf", b"okonkw", b"blyth", b"vantong", b"abernet":
+        assert word not in content
     stricter = ReportCoder(min_reports=4).fit(reports + private)
     assert b"zorbitis" not in saved_content(stricter, tmp_path / "my.coder")
 
@@ -166,7 +168,8 @@ def test_two_reports_are_enough():
 @pytest.mark.parametrize(
     ("options", "arguments", "message"),
     [
-        ({}, [[]], "no report has both"),
+        ({}, [[]], "no report has coded terms"),
+        ({}, [[""], [["Heat"]]], "has a narrative"),
         ({}, [["Had a fever."]], "--terms-column"),
         ({}, [["Had a fever."], [["Heat"]]], "too few"),
         ({}, [["Had a fever."], []], "1 reports but 0 lists"),
