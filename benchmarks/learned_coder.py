@@ -82,6 +82,8 @@ def main(split: str, all_years: bool) -> None:
             rows.append(
                 [name, len(reports), *figures(coded), round(cost.cpu), round(cost.megabytes)]
             )
+        other = Pipeline.load("vaers", steps=["assertion", TermModel.load(coder)]).run(gold)
+        rows.append(["The same, beside the vaers tagger", None, *figures(other), None, None])
         year = data_folder() / "reports/vaers/2004VAERSData.zip"
         plain = time_command("tag", year, repeats=3).cpu
         with_coder = time_command("tag", year, "--coder", coder, repeats=3).cpu

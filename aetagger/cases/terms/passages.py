@@ -1,6 +1,6 @@
 """What the learned coder reads of a batch: word stems in context, and mentions that name a term."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -13,11 +13,10 @@ from aetagger.analysis.variants import stem
 from aetagger.cases.assertion.step import assert_mentions
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.coding.coder import Coder
-from aetagger.cases.coding.term_index import Kind, Term, TermIndex
-from aetagger.document import Concept
 from aetagger.kernels import Flags, Ints, Longs
 from aetagger.labels import CONDITIONS
 from aetagger.text.batch import Batch
+from aetagger.text.column import Column
 from aetagger.text.pairs import MISSING, find_pairs, pair_table
 
 # A word's status. The same word is a different clue under each.
@@ -38,12 +37,12 @@ _SKIPPED = -1
 _FUNCTION_TEXT = """a an the of in at on to s his her my their and or
     is was were are be been had has have"""
 _FUNCTION_WORDS = frozenset(_FUNCTION_TEXT.split())
-_stem = lru_cache(maxsize=100_000)(stem)
+_REMEMBERED_WORDS = 100_000
 
 
 def word_stem(word: str) -> str:
     """Return a lower-case token's stem, or "" for punctuation and function words."""
-    return _stem(word) if word[0].isalnum() and word not in _FUNCTION_WORDS else ""
+    return stem(word) if word[0].isalnum() and word not in _FUNCTION_WORDS else ""
 
 
 def context_word(kind: str, name: str | None) -> str:
@@ -144,6 +143,11 @@ class Vocabulary:
         return {word: index for index, word in enumerate(self.words)} | {"": _SKIPPED}
 
     @cached_property
+    def _word_id(self) -> Callable[[str], int]:
+        ids = self._ids
+        return lru_cache(_REMEMBERED_WORDS)(lambda word: ids.get(word_stem(word), UNKNOWN_WORD))
+
+    @cached_property
     def _name_table(self) -> Ints:
         words, bounds = self.name_words
         terms = np.arange(len(self.names)).repeat(np.diff(bounds))
@@ -156,13 +160,11 @@ class Vocabulary:
     @cached_property
     def _name_coder(self) -> Coder:
         """Built when it is needed, so the file holds no concept and gains from new synonyms."""
-        return Coder(
-            TermIndex.of(Term(n, Concept(n, n, "x", "1"), Kind.CONDITION) for n in self.names)
-        )
+        return Coder.of_names(self.names)
 
     def _word_ids(self, batch: Batch) -> Ints:
-        ids = [self._ids.get(word_stem(word), UNKNOWN_WORD) for word in batch.lower.keys]
-        return np.array(ids, np.int32).take(batch.lower.ids)
+        ids, keys = batch.lower
+        return np.fromiter(map(self._word_id, keys), np.int32, len(keys)).take(ids)
 
     def _context_ids(self, kind: str, names: Sequence[str | None]) -> Ints:
         ids = [self._ids.get(context_word(kind, name), UNKNOWN_WORD) for name in names]
@@ -171,15 +173,14 @@ class Vocabulary:
     def _named_terms(self, cases: CaseBatch, first: Longs, stop: Longs) -> Ints:
         mentions = (cases.having(*CONDITIONS) & (first < stop)).nonzero()[0]
         texts = [cases.texts[mention] for mention in mentions.tolist()]
-        concepts = self._name_coder.code(texts, ["event"] * len(texts))
-        rows = [
-            (self._term_ids[concept.id], start, end - 1)
-            for concept, start, end in zip(
-                concepts, first[mentions].tolist(), stop[mentions].tolist(), strict=True
-            )
-            if concept and concept.id in self._term_ids
-        ]
-        return np.array(rows, np.int32).reshape(-1, 3)
+        ids, distinct = Column.of(texts)
+        concepts = self._name_coder.code(distinct, ["event"] * len(distinct))
+        parts = [concept.parts or (concept,) if concept else () for concept in concepts]
+        terms = np.array([self._term_ids[part.id] for listed in parts for part in listed], np.int64)
+        bounds = np.cumsum([0, *map(len, parts)])
+        places, owners = ranges(bounds[ids], bounds[ids + 1])
+        named = mentions[owners]
+        return np.stack([terms[places], first[named], stop[named] - 1], axis=1).astype(np.int32)
 
 
 def _token_statuses(cases: CaseBatch) -> Ints:
