@@ -40,10 +40,10 @@ _FEWEST_STAND_INS, _LEAST_STAND_IN_SHARE = 2, 0.15
 _PRIOR_CODED, _PRIOR_MISSED = 1.5, 0.5
 # An event that the other reports' coders seldom code is left out on purpose.
 _LEAST_ODDS_CODED = 0.25
-# Rounded weights of a logistic regression that finds hidden terms in VAERS validation reports.
+# Terms of the log odds, chosen to find hidden terms in VAERS validation reports.
 # A long narrative, or one with many unnamed events, was coded less closely.
-_BIAS, _FOR_LENGTH, _FOR_UNNAMED = 2.1, -0.65, -0.85
-_FOR_MENTIONS, _FOR_SHARED_WORD = 1.7, -0.9
+_BIAS, _FOR_LENGTH, _FOR_UNNAMED = 1.8, -0.65, -0.85
+_FOR_MENTIONS, _FOR_SHARED_WORD = 1.4, -1.3
 # Where few leads reach the listed score, the best of the others are listed too.
 _LISTED_SCORE, _FEWEST_LISTED = 0.5, 20
 

@@ -25,6 +25,9 @@ def tag_what_is_untagged(documents: Sequence[Document], pipeline: Pipeline) -> l
         tagged = with_facts(tagged)
     if pipeline.terminology:
         pipeline.terminology.code_documents(tagged)
+    if pipeline.coder:
+        for document, (_, terms) in zip(tagged, _run_step(pipeline.coder, tagged), strict=True):
+            document.terms = terms
     old, new = iter(tagged), iter(pipeline.tag_batch(raw) if raw else ())
     return [next(old if was else new) for was in is_tagged]
 

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 from defusedxml import ElementTree
 
-from aetagger import InputError, summarize, write_documents
+from aetagger import InputError, ReportCoder, summarize, write_documents
 
 RASH = "Took aspirin and developed a rash."
 
@@ -112,3 +112,12 @@ def test_vaers_files_are_joined_and_their_deaths_counted(command):
         ("VARICELLA (VARIVAX)", "Death", "1"),
         ("VARICELLA (VARIVAX)", "Fever", "1"),
     ]
+
+
+def test_a_learned_coder_also_reads_tagged_reports(command, report):
+    hot = report("She had a [fever:AE].", coded_events=["Running hot"])
+    sick = report("She had [nausea:AE].", coded_events=["Queasy"])
+    ReportCoder().fit([hot, sick] * 20).save("my.coder")
+    write_documents([report("She had a [fever:AE].", "7", coded_events=["Queasy"])], "in.jsonl")
+    command("summarize", "in.jsonl", "--coder", "my.coder", "--table", "gaps", "-o", "x.csv")
+    assert [row["Name"] for row in rows("x.csv")] == ["Running hot"]

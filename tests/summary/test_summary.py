@@ -121,9 +121,10 @@ def test_vaccines_are_kept_apart_unless_pooled(report):
         report("[Fever:AE]", coded_drugs=[name], vaccine_types=["COVID19"])
         for name in (PFIZER, PFIZER, MODERNA)
     ]
-    assert [row[:3:2] for row in summarize(vaers).products.rows] == [[PFIZER, 2], [MODERNA, 1]]
+    vaers.append(report("[Comirnaty:Vaccine], then [fever:AE]"))
+    assert [row[:3:2] for row in summarize(vaers).products.rows] == [[PFIZER, 3], [MODERNA, 1]]
     [pooled] = summarize(vaers, pool="type").products.rows
-    assert pooled[:3:2] == ["COVID-19 Vaccines", 3]
+    assert pooled[:3:2] == ["COVID-19 Vaccines", 4]
 
 
 def test_a_combination_is_pooled_under_each_ingredient(report, counts):
