@@ -40,8 +40,8 @@ def command(
 
     INPUT is anything that `tag` reads, or the name of a public corpus.
     """
-    account = RunReport(progress=output != "-")
-    handling: dict[str, Any] = {"on_error": account.reject, "losses": account.losses}
+    run_report = RunReport(progress=output != "-")
+    handling: dict[str, Any] = {"on_error": run_report.reject, "losses": run_report.losses}
     documents: Iterable[Document]
     if split:
         corpora = (
@@ -53,7 +53,7 @@ def command(
     else:
         documents = read_reports(inputs, **reading, **handling)
     if label_map:
-        documents = map_labels(documents, label_map, account.losses)
+        documents = map_labels(documents, label_map, run_report.losses)
     refuse_overwriting(inputs, output)
-    account.losses.update(write_documents(account.watch(documents), output, format=to))
-    account.close()
+    run_report.losses.update(write_documents(run_report.watch(documents), output, format=to))
+    run_report.close()

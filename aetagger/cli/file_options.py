@@ -1,4 +1,4 @@
-"""What the commands that read users' files share: their options, and an account of the run."""
+"""What the commands that read users' files share: their options, and a report on the run."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ from aetagger.files import as_path
 from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.detection import READERS
 from aetagger.formats.inputs import files_of
-from aetagger.formats.io.dates import DateOrder
+from aetagger.formats.io.dates import DayOrder
 from aetagger.formats.io.source import STDIN, SkippedCounts, shown
 from aetagger.formats.views.terminal import inert
 from aetagger.formats.writing import WRITERS
@@ -74,7 +74,7 @@ def reading_options(command: Command) -> Command:
         ),
         click.option(
             "--date-order",
-            type=click.Choice(get_args(DateOrder)),
+            type=click.Choice(get_args(DayOrder)),
             help="How to read a table's dates such as 03/04/2021.",
         ),
     ]

@@ -76,9 +76,9 @@ class _InertFormatter(logging.Formatter):
 def _one_line(error: Exception) -> str | None:
     """Return what to tell the user, or None for a fault of ours, which keeps its traceback."""
     is_ours = isinstance(error, AetaggerError)
-    if any(isinstance(one, MemoryError) for one in (error, error.__cause__, error.__context__)) or (
-        not is_ours and any(sign in str(error) for sign in _OUT_OF_MEMORY)
-    ):
+    causes = (error, error.__cause__, error.__context__)
+    says_so = not is_ours and any(sign in str(one) for one in causes for sign in _OUT_OF_MEMORY)
+    if says_so or any(isinstance(one, MemoryError) for one in causes):
         return "out of memory; close other programs, or use fewer jobs or a smaller input"
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""

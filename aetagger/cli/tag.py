@@ -38,17 +38,17 @@ def command(
 ) -> None:
     """Find drugs, events and more in reports.
 
-    INPUT is a text, a table, a VAERS zip, an E2B or openFDA file, a folder of those, or - for
-    standard input. The output's suffix chooses its format: .jsonl, .csv, .xlsx, .parquet, .html
-    and more. Without -o, a pipe gets JSON Lines and a terminal gets highlighted text.
+    INPUT is a text, a table, a file from VAERS, CDC WONDER, E2B, openFDA or MAUDE, a folder of
+    those, or - for standard input. The output's suffix chooses its format: .jsonl, .csv, .xlsx,
+    .parquet, .html and more. Without -o, a pipe gets JSON Lines and a terminal highlighted text.
 
     A malformed row is reported and skipped, and the exit status is then 3.
     """
     on_screen = output == "-" and sys.stdout.isatty()
-    account = RunReport(progress=not on_screen)
-    reports = read_reports(inputs, on_error=account.reject, losses=account.losses, **reading)
+    run_report = RunReport(progress=not on_screen)
+    reports = read_reports(inputs, on_error=run_report.reject, losses=run_report.losses, **reading)
     refuse_overwriting([*inputs, *sources], output)
-    reports = account.watch(reports)
+    reports = run_report.watch(reports)
     if on_screen and to is None:
         terminal.show(pipeline.stream(reports, jobs))
     elif output_format(output, format=to) == "jsonl":
@@ -57,8 +57,8 @@ def command(
             for lines in map_batches(partial(_tagged_lines, pipeline), in_batches(reports), jobs):
                 file.write(lines)
     else:
-        account.losses.update(write_documents(pipeline.stream(reports, jobs), output, format=to))
-    account.close()
+        run_report.losses.update(write_documents(pipeline.stream(reports, jobs), output, format=to))
+    run_report.close()
 
 
 def _tagged_lines(pipeline: Pipeline, documents: Sequence[Document]) -> bytes:

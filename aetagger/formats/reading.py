@@ -13,7 +13,7 @@ from aetagger.files import PathLike, as_path
 from aetagger.formats.corpora.label_map import LabelMap, map_labels
 from aetagger.formats.datasets.catalogue import DATASETS, fetched_folder, find_dataset, load_dataset
 from aetagger.formats.inputs import read_paths
-from aetagger.formats.io.dates import DateOrder
+from aetagger.formats.io.dates import DayOrder
 from aetagger.formats.io.source import Options, SkippedCounts, plain_name, shown
 
 _SPLIT_NAMES = {
@@ -31,7 +31,7 @@ def read_reports(
     id_column: str | None = None,
     keep_columns: str | Sequence[str] = (),
     terms_column: str | Sequence[str] | None = None,
-    date_order: DateOrder | None = None,
+    date_order: DayOrder | None = None,
     on_error: Callable[[InputError], None] | None = None,
     losses: SkippedCounts | None = None,
 ) -> Iterator[Document]:
@@ -86,7 +86,7 @@ def read_reports(
     ...     [(report.id, report.text) for report in read_reports(path)]
     [('007', 'Rash after aspirin.')]
     """
-    if date_order not in (None, *get_args(DateOrder)):
+    if date_order not in (None, *get_args(DayOrder)):
         raise InputError(f"date_order must be month_first or day_first, not {date_order!r}")
     paths = [source] if isinstance(source, str | os.PathLike) else source
     options = Options(

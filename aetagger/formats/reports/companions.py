@@ -22,7 +22,7 @@ from aetagger.formats.io.source import (
 from aetagger.formats.reports.row_store import row_store
 from aetagger.formats.tables import delimited, headers, xlsx
 from aetagger.formats.tables.separators import find_layout
-from aetagger.formats.tables.table import Table
+from aetagger.formats.tables.table import InputTable
 
 _REPORTS_PER_QUERY = 250
 _TABLE_SUFFIX = r"\.(?:csv|tsv|txt|xlsx)"
@@ -137,7 +137,7 @@ class FileSet(NamedTuple):
                 yield join_key(cells[key]), cells[order] and whole_number(cells[order]), pick(cells)
 
 
-def _tables(source: Source, id_column: str) -> Iterator[Table]:
+def _tables(source: Source, id_column: str) -> Iterator[InputTable]:
     fit = headers.fit_of(id_column)
     if plain_name(source.path).suffix.lower() == ".xlsx":
         return xlsx.read(source, fit)
@@ -145,4 +145,4 @@ def _tables(source: Source, id_column: str) -> Iterator[Table]:
     if layout.header_index is None:
         raise source.error(f"no column is named {id_column!r}")
     rows = delimited.read_cells(source, layout, source.lines())
-    return iter([Table(source, "a table", layout.header, rows)])
+    return iter([InputTable(source, "a table", layout.header, rows)])

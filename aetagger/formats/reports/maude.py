@@ -21,7 +21,7 @@ from aetagger.formats.reports.companions import Companion, FileSet
 from aetagger.formats.tables import delimited
 from aetagger.formats.tables.headers import narrative_fit, plain
 from aetagger.formats.tables.separators import Layout
-from aetagger.formats.tables.table import Row
+from aetagger.formats.tables.table import PlacedRow
 
 # The files give letters, and openFDA gives words. "Other" and "Required Intervention" are the
 # MedWatch form's boxes for other important medical events.
@@ -77,7 +77,7 @@ def is_as_published(layout: Layout) -> bool:
     return layout.separator == "|" and keys and starts and bool(narrative_fit(layout.header[-1]))
 
 
-def text_rows(source: Source, layout: Layout) -> Iterator[Row]:
+def text_rows(source: Source, layout: Layout) -> Iterator[PlacedRow]:
     """Yield the rows of a `foitext` file. Its last cell may hold bars, quotes and line breaks."""
     lines, size = source.lines(), len(layout.header)
     for number, record in _records(lines, delimited.skip_header(source, layout, lines), size):

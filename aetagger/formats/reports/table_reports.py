@@ -14,7 +14,7 @@ from aetagger.formats.reports.row_store import row_store
 from aetagger.formats.tables import delimited, headers, parquet, xlsx
 from aetagger.formats.tables.columns import Columns
 from aetagger.formats.tables.separators import find_layout
-from aetagger.formats.tables.table import Table
+from aetagger.formats.tables.table import InputTable
 
 FILE_SETS = (vaers.FILES, maude.FILES)
 _OUR_ENTITY_ROWS = ["id", "start", "end", "label", "text", "score"]
@@ -39,7 +39,7 @@ def read_delimited(source: Source) -> Iterator[Document]:
         lines = source.lines()
         lines = wonder.without_notes(lines) if wonder.recognises(header) else lines
         rows = delimited.read_cells(source, layout, lines)
-    yield from _reports(Table(source, "a table", header, rows, layout.body))
+    yield from _reports(InputTable(source, "a table", header, rows, layout.body))
 
 
 def read_workbook(source: Source) -> Iterator[Document]:
@@ -54,7 +54,7 @@ def read_parquet(source: Source) -> Iterator[Document]:
         yield from _reports(table)
 
 
-def _reports(table: Table) -> Iterator[Document]:
+def _reports(table: InputTable) -> Iterator[Document]:
     source, header = table.source, table.header
     columns = _columns(table)
     id_name = "" if columns.id is None else headers.plain(header[columns.id])
@@ -73,7 +73,7 @@ def _reports(table: Table) -> Iterator[Document]:
     return vaers.FILES.join(documents, source) if id_name == "vaersid" else documents
 
 
-def _columns(table: Table) -> Columns:
+def _columns(table: InputTable) -> Columns:
     options = table.source.options
     try:
         if not options.text_column and table.header[:6] == _OUR_ENTITY_ROWS:
@@ -89,7 +89,7 @@ def _columns(table: Table) -> Columns:
         raise table.source.error(error) from None
 
 
-def _one_per_row(table: Table, columns: Columns) -> Iterator[Document]:
+def _one_per_row(table: InputTable, columns: Columns) -> Iterator[Document]:
     source = table.source
     for count, (place, cells) in enumerate(table.rows, 1):
         document = columns.document(cells)
@@ -102,7 +102,9 @@ def _one_per_row(table: Table, columns: Columns) -> Iterator[Document]:
 
 
 def _grouped(
-    table: Table, columns: Columns, fields: Callable[[Sequence[dict[str, str]]], dict[str, Any]]
+    table: InputTable,
+    columns: Columns,
+    fields: Callable[[Sequence[dict[str, str]]], dict[str, Any]],
 ) -> Iterator[Document]:
     """Yield one report for all the rows that share an ID, wherever they are in the table."""
     source, names = table.source, list(map(headers.plain, table.header))

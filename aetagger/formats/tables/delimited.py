@@ -10,7 +10,7 @@ from aetagger.formats.io.source import Source
 from aetagger.formats.tables.headers import width
 from aetagger.formats.tables.row_shape import RowShape
 from aetagger.formats.tables.separators import Layout
-from aetagger.formats.tables.table import Row, pass_over_titles
+from aetagger.formats.tables.table import PlacedRow, pass_over_titles
 
 _MAX_REREAD_LINES = 1_000_000
 _STRAY_QUOTE = "a quote is unclosed or out of place"
@@ -21,12 +21,14 @@ def skip_header(source: Source, layout: Layout, lines: Iterator[str]) -> int:
     reader = csv.reader(lines, delimiter=layout.separator)
     rows = islice(reader, (layout.header_index or 0) + 1)
     # The layout's own rows, in which a `sep=` line is blank.
-    placed: list[Row] = [(reader.line_num, row) for _, row in zip(rows, layout.rows, strict=False)]
+    placed: list[PlacedRow] = [
+        (reader.line_num, row) for _, row in zip(rows, layout.rows, strict=False)
+    ]
     pass_over_titles(source, placed[:-1], layout.header)
     return reader.line_num + 1
 
 
-def read_cells(source: Source, layout: Layout, lines: Iterator[str]) -> Iterator[Row]:
+def read_cells(source: Source, layout: Layout, lines: Iterator[str]) -> Iterator[PlacedRow]:
     """Yield the rows below the header, each at least as long as it. Report malformed ones."""
     header, size, shape = layout.header, len(layout.header), RowShape(layout)
     number = skip_header(source, layout, lines)

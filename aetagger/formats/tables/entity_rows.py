@@ -13,7 +13,6 @@ from aetagger.formats.io.source import SkippedCounts
 from aetagger.formats.tables.columns import cell_text
 
 FieldValue = str | int | float | bool | None
-Cell = FieldValue
 
 _FIELDS: dict[str, type] = {
     "id": str,

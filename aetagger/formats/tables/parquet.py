@@ -11,12 +11,12 @@ from aetagger.formats.io.source import SkippedCounts, Source
 from aetagger.formats.tables.columns import cell_text
 from aetagger.formats.tables.entity_rows import FieldValue, tabulate
 from aetagger.formats.tables.headers import HEADER_SEARCH_ROWS
-from aetagger.formats.tables.table import Table
+from aetagger.formats.tables.table import InputTable
 
 _ROWS_READ, _ROWS_WRITTEN = 1024, 32_768
 
 
-def read(source: Source) -> Iterator[Table]:
+def read(source: Source) -> Iterator[InputTable]:
     """Yield the file's one table."""
     arrow, parquet = _pyarrow()
 
@@ -33,7 +33,7 @@ def read(source: Source) -> Iterator[Table]:
     remaining = rows()
     header, *sample = islice(remaining, HEADER_SEARCH_ROWS)
     placed = ((f"row {number}", row) for number, row in enumerate(chain(sample, remaining), 1))
-    yield Table(source, "Parquet", header, placed, sample)
+    yield InputTable(source, "Parquet", header, placed, sample)
 
 
 def write(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) -> None:

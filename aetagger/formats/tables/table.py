@@ -8,7 +8,7 @@ from aetagger.formats.io.source import Source
 from aetagger.formats.tables.headers import width
 
 # A row's place in its file (a number is a line) and its cells.
-Row = tuple[int | str, list[str]]
+PlacedRow = tuple[int | str, list[str]]
 
 # A title may be a sentence, but it speaks of the file and not of a patient.
 _ABOUT_THE_FILE = re.compile(
@@ -19,13 +19,13 @@ _ABOUT_THE_FILE = re.compile(
 )
 
 
-class Table(NamedTuple):
+class InputTable(NamedTuple):
     """Each row is at least as long as the header. `sample` repeats the first rows."""
 
     source: Source
     kind: str
     header: Sequence[str]
-    rows: Iterable[Row]
+    rows: Iterable[PlacedRow]
     sample: Sequence[Sequence[str]] = ()
 
 
@@ -37,7 +37,7 @@ def is_prose(row: Sequence[str]) -> bool:
     return words >= 60 or (is_sentence and not _ABOUT_THE_FILE.search(text))
 
 
-def pass_over_titles(source: Source, above: Iterable[Row], header: Sequence[str]) -> None:
+def pass_over_titles(source: Source, above: Iterable[PlacedRow], header: Sequence[str]) -> None:
     """Count the title rows above a header, and report any row there that may be a report."""
     for place, row in above:
         is_record = width(row) >= width(header) > 1 and re.fullmatch(r"\S*\d\S*", row[0])

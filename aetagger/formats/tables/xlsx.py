@@ -11,7 +11,7 @@ from aetagger.formats.io.archives import open_archive
 from aetagger.formats.io.source import Source
 from aetagger.formats.tables import headers
 from aetagger.formats.tables.columns import cell_text
-from aetagger.formats.tables.table import Table, pass_over_titles
+from aetagger.formats.tables.table import InputTable, pass_over_titles
 
 
 class _Sheet(NamedTuple):
@@ -27,7 +27,7 @@ class _Sheet(NamedTuple):
         return self.first_rows[self.header_index]
 
 
-def read(source: Source, fit: headers.FitOf) -> Iterator[Table]:
+def read(source: Source, fit: headers.FitOf) -> Iterator[InputTable]:
     """Yield the sheets whose header fits best, and name the others as passed over."""
     sheets = []
     for title, rows in read_sheets(source):
@@ -75,7 +75,7 @@ def _is_narrative(name: str, fit: headers.FitOf) -> bool:
     return is_clear and bool(fit(name))
 
 
-def _table(source: Source, sheet: _Sheet) -> Table:
+def _table(source: Source, sheet: _Sheet) -> InputTable:
     header, index = sheet.header, sheet.header_index or 0
     placed = (
         (f"sheet {sheet.title!r}, row {number}", cells + [""] * (len(header) - len(cells)))
@@ -84,7 +84,7 @@ def _table(source: Source, sheet: _Sheet) -> Table:
     pass_over_titles(source, list(islice(placed, index + 1))[:-1], header)
     body = (row for row in placed if headers.width(row[1]) and row[1] != header)
     sample = [row + [""] * len(header) for row in sheet.first_rows[index + 1 :] if any(row)]
-    return Table(source, "a workbook", header, body, sample)
+    return InputTable(source, "a workbook", header, body, sample)
 
 
 def _open(source: Source, *, computed: bool = False) -> Any:
