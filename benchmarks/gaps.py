@@ -12,15 +12,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from aetagger.cases.terms.term_model import TermModel
 from aetagger.document import Document
 from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.formats.reading import read_reports
 from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.pipeline import Pipeline
 from aetagger.summary.counts import summarize
+from aetagger.taggers.report_coder import ReportCoder
+from benchmarks.learned_coder import REMAINDERS, recent_reports, training_reports
 
-REMAINDERS = {"test": 1, "validation": 2}
-SOURCES = {"2020–21": "vaers_recent.jsonl.gz", "2005": "vaers/2005VAERSData.zip"}
+OLD_YEAR = "reports/vaers/2005VAERSData.zip"
 HIDDEN_SHARE, SEED = 0.25, 0
 TOPS = (20, 100)
 
@@ -49,13 +51,21 @@ def score(tagged: Sequence[Document]) -> list[Cell]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=REMAINDERS, default="test")
-    remainder = REMAINDERS[parser.parse_args().split]
-    pipeline, rows = Pipeline.load("vaers"), []
-    for name, file in SOURCES.items():
-        reports = read_reports(data_folder() / "reports" / file)
-        tagged = pipeline.run(one for one in reports if int(one.id) % 5 == remainder)
-        rows.append([name, *score(tagged)])
-    header = ["Year", "Reports", "Rows, none hidden", "Hidden", "Rows"]
+    split = parser.parse_args().split
+    recent, old = (
+        [report for report in reports if int(report.id) % 5 == REMAINDERS[split]]
+        for reports in (recent_reports(), read_reports(data_folder() / OLD_YEAR))
+    )
+    coder = TermModel.of(ReportCoder().fit(training_reports(split=split)))
+    rows = [
+        [name, *score(Pipeline.load("vaers", coder=own).run(reports))]
+        for name, reports, own in [
+            ("2020–21", recent, None),
+            ("2020–21, with a coder", recent, coder),
+            ("2005", old, None),
+        ]
+    ]
+    header = ["Years", "Reports", "Rows, none hidden", "Hidden", "Rows"]
     header += [*(f"Precision, top {top}" for top in TOPS), "Precision, all", "Recall"]
     print(Table("", header, rows).render("markdown"))
 

@@ -33,7 +33,7 @@ def products(summary: Summary, reports: list[Document]) -> Table:
         assert summary.report_ids(row["Drug"]) == [report.id for report in own]
         serious, died = (sum(map(test, own)) for test in (ticks(*BOXES), ticks("DIED")))
         rows.append([row["Drug"], row["Reports"], row["Serious"], serious, row["Fatal"], died])
-    header = ["Product", "Reports", "Serious", "By the boxes", "Fatal", "By `DIED`"]
+    header = ["Product", "Reports", "Serious", "By the boxes", "Fatal", "By the box"]
     return Table("", header, rows, summary.events.note)
 
 

@@ -1,12 +1,16 @@
 """Matches a report's events with the terms that its coders gave it, by code or by words."""
 
 from functools import lru_cache
+from math import sqrt
 from typing import NamedTuple
 
 from aetagger.analysis.variants import stem
 from aetagger.cases.coding.coder import Coder
 from aetagger.formats.views.case.products import words_of
 from aetagger.formats.views.case.records import UNCODED, Case, CaseEvent, name_and_code
+
+# A learned term with these odds weighs as much as a mention whose score is 1.
+_ODDS_OF_A_SURE_MENTION = 8
 
 
 class CodedTerm(NamedTuple):
@@ -78,7 +82,8 @@ def _learned_terms(case: Case) -> list[CaseEvent]:
     mentions = {event.start: event.mentions for event in case.events}
     events: dict[str, CaseEvent] = {}
     for term in case.terms:
-        event = CaseEvent(term.name, "", "present", None, term.score, term.start, term.end)
+        weight = sqrt(term.score / max(1 - term.score, 0.01) / _ODDS_OF_A_SURE_MENTION)
+        event = CaseEvent(term.name, "", "present", None, weight, term.start, term.end)
         event.mentions = mentions.get(term.start, [])
         events.setdefault(term.name, event)
     return list(events.values())

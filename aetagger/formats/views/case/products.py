@@ -66,6 +66,14 @@ def find_products(
     return drugs, product_of
 
 
+def names_a_vaccine(document: Document, event: int, following: CaseDrug) -> bool:
+    """Say whether a disease is only part of a product's name, as in "Herpes zoster (Shingrix)"."""
+    disease, product = document.entities[event : event + 2]
+    vaccine_type = following.concept and following.concept.vaccine_type
+    adjoins = document.text[disease.end : product.start] in (" ", "(", " (")
+    return bool(adjoins and vaccine_type and words_of(disease.text) <= words_of(vaccine_type))
+
+
 @lru_cache(maxsize=1 << 14)
 def words_of(text: str) -> frozenset[str]:
     """Return the words of a name, in lower case."""

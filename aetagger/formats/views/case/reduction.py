@@ -9,7 +9,7 @@ from aetagger.cases.coding.coder import Coder
 from aetagger.document import Assertion, Document, Entity, Fact
 from aetagger.formats.tables.columns import cell_text
 from aetagger.formats.views.case.fields import ReportFields
-from aetagger.formats.views.case.products import find_products
+from aetagger.formats.views.case.products import find_products, names_a_vaccine
 from aetagger.formats.views.case.records import (
     OUTCOMES,
     SERIOUSNESS_CRITERIA,
@@ -71,6 +71,8 @@ def case_of(
     events: dict[tuple[str, str], CaseEvent] = {}
     for index, meaning in enumerate(meanings):
         if meaning == "event" and (entities[index].assertion or "present") in assertions:
+            if index + 1 in product_of and names_a_vaccine(document, index, product_of[index + 1]):
+                continue
             _add_mention(events, index, entities[index], blamed.get(index, []))
 
     case = Case(

@@ -53,6 +53,12 @@ def test_in_vaers_only_the_vaccines_of_the_fields_are_suspects(report):
     assert case.suspects[0].details == [("dosage", "0.5 mL")]
 
 
+def test_the_disease_in_a_vaccines_name_is_no_event(report):
+    named = "Received [Herpes zoster:AE] ([Shingrix:Vaccine]), had [fever:AE] ([Shingrix:Vaccine])."
+    assert [event.name for event in case_of(report(named)).events] == ["Fever"]
+    assert case_of(report("[Herpes zoster:AE] after [Shingrix:Vaccine].")).events
+
+
 def test_without_roles_a_suspect_is_a_drug_with_an_event(report):
     document = report(
         "[Aspirin:Drug] gave [nausea:AE]; took [ondansetron:Drug].",
