@@ -59,6 +59,8 @@ class StochasticLearner:
         squares, gradient = np.full_like(features, _DAMPING), np.zeros_like(features)
         shares = (1 / np.maximum(data.uses, 1)).astype(np.float32)
         penalties = np.zeros(len(features), np.float32)
+        # The uses that dropout leaves pay the whole penalty.
+        c1, c2 = self.c1 / (1 - self.dropout), self.c2 / (1 - self.dropout)
         # The transitions, then the bias.
         shared = np.zeros((count + 1, count), np.float32)
         shared_squares = np.full_like(shared, _DAMPING)
@@ -80,10 +82,7 @@ class StochasticLearner:
                 errors, transition_errors = errors @ merge, merge.T @ transition_errors @ merge
 
             rows = _add_gradient(*seen, errors, shares, gradient, penalties)
-            scale = 1 / (1 - self.dropout)  # dropped uses pay their part of the penalty too
-            _step(
-                rows, gradient, penalties, features, squares, rate, self.c1 * scale, self.c2 * scale
-            )
+            _step(rows, gradient, penalties, features, squares, rate, c1, c2)
             shared_gradient = np.vstack([transition_errors, errors.sum(axis=0)])
             shared_gradient += 2 * self.c2 * len(tokens) / len(data.tags) * shared
             shared_squares += shared_gradient**2

@@ -13,7 +13,7 @@ from aetagger.text.batch import Batch
 from aetagger.text.phrases import PhraseMatcher
 from aetagger.text.spans import Spans
 
-NEVER_LABEL = "O"
+_NEVER_LABEL, _NEVER_ID = "O", -1
 # A term in capitals that is this short, such as ALL, matches only in capitals.
 _LONGEST_ACRONYM = 3
 
@@ -25,19 +25,20 @@ class UserLexicon:
         texts = [*labels_by_term, *labels_by_term.values()]
         if not all(isinstance(text, str) and text.strip() for text in texts):
             raise InputError('a lexicon gives each term a label, as in {"Zorva": "Medication"}')
-        terms = [term.strip() for term in labels_by_term]
+        terms = [term.strip().rstrip("®™") for term in labels_by_term]
         self._labels = sorted(set(labels_by_term.values()))
         numbers = {label: number for number, label in enumerate(self._labels)}
         self._label_ids = np.array([numbers[one] for one in labels_by_term.values()], np.int32)
         self._is_acronym = np.array([_is_acronym(term) for term in terms], np.bool_)
         self._has_warned = False
+        _point_out_broken(terms)
         # Of two spellings of a term the first counts, so acronyms go last.
         order = np.argsort(self._is_acronym, kind="stable").tolist()
         self._matcher = PhraseMatcher.of([terms[index] for index in order], order)
 
     def labels_with(self, known: Sequence[str]) -> tuple[str, ...]:
         """Return a model's labels together with those of the lexicon."""
-        return tuple(sorted({*known, *self._spelled_like(known)} - {NEVER_LABEL}))
+        return tuple(sorted({*known, *self._spelled_like(known)} - {_NEVER_LABEL}))
 
     def point_out_unplaced(self, known: Sequence[str], scheme: LabelScheme) -> None:
         """Warn, once, of labels that the model lacks and whose meaning is unknown."""
@@ -51,40 +52,19 @@ class UserLexicon:
             )
 
     def apply(self, batch: Batch, found: Spans) -> Spans:
-        """Return the model's spans, corrected.
-
-        A longer mention stays around a term that is never tagged, and around one of its own label
-        if the terminology knows the whole: "cold sweat" with `cold,O`, "chest pain" with `pain,AE`.
-        """
+        """Return the model's spans, corrected."""
         labels = self.labels_with(found.labels)
-        numbers = {label: number for number, label in enumerate(labels)} | {NEVER_LABEL: -1}
+        numbers = {label: number for number, label in enumerate(labels)} | {_NEVER_LABEL: _NEVER_ID}
         renumbered = np.array([numbers[label] for label in found.labels], np.int32)
         found = Spans(found.first, found.stop, renumbered[found.label_ids], found.scores, labels)
         own = np.array([numbers[label] for label in self._spelled_like(labels)], np.int32)
         first, stop, terms = self._matches(batch)
-        listed = Spans(first, stop, own[self._label_ids[terms]], np.ones(len(first), "f4"), labels)
-        if not (len(listed) and len(found)):
-            return listed.select(listed.label_ids >= 0) if len(listed) else found
-
-        concepts = batch.get(concept_matches)
-        concept_stops = np.zeros(len(batch), np.int32)
-        concept_stops[concepts.first] = concepts.stop
-        holder, is_inside = _holders(found, first, stop)
-        is_inside &= (found.stop - found.first)[holder] > stop - first
-        is_known = (concept_stops[found.first] == found.stop)[holder]
-        agrees = (listed.label_ids < 0) | (is_known & (found.label_ids[holder] == listed.label_ids))
-        overruling = listed.select(~(is_inside & agrees))
-        ones = np.ones(len(overruling), np.int32)
-        taken = np.append(0, spread(len(batch), overruling.first, overruling.stop, ones, ones).cumsum())
-        kept = found.select(taken[found.stop] == taken[found.first])
-
-        # An overruled mention may have listed other things, as in "rash and itching".
-        holder, is_inside = _holders(found, concepts.first, concepts.stop)
-        is_apart = taken.take(concepts.stop + 1, mode="clip") == taken.take(concepts.first - 1, mode="clip")
-        others = Spans(*concepts[:2], found.label_ids[holder], found.scores[holder], labels)
-        parts = kept, listed, others.select(is_inside & is_apart)
-        spans = _joined(parts).without_overlaps(np.arange(sum(map(len, parts))))
-        return spans.select(spans.label_ids >= 0)
+        scores = np.ones(len(terms), np.float32)
+        listed = Spans(first, stop, own[self._label_ids[terms]], scores, labels)
+        if not len(listed):
+            return found
+        spans = _merged(batch, found, listed) if len(found) else listed
+        return spans.select(spans.label_ids != _NEVER_ID)
 
     def _matches(self, batch: Batch) -> tuple[Ints, Ints, Ints]:
         first, stop, terms = self._matcher.find(batch)
@@ -94,16 +74,52 @@ class UserLexicon:
 
     def _spelled_like(self, known: Sequence[str]) -> list[str]:
         """Return the lexicon's labels, each in the case of a model's label that it matches."""
-        usual = {label.casefold(): label for label in (*known, NEVER_LABEL)}
+        usual = {label.casefold(): label for label in (*known, _NEVER_LABEL)}
         return [one if one in known else usual.get(one.casefold(), one) for one in self._labels]
 
 
-def _joined(parts: Sequence[Spans]) -> Spans:
-    fields = "first", "stop", "label_ids", "scores"
+def _merged(batch: Batch, found: Spans, listed: Spans) -> Spans:
+    """Let listed spans replace the found ones that they overlap.
+
+    A longer mention stays around a term that is never tagged, and around one of its own label if
+    the terminology knows the whole: "cold sweat" with `cold,O`, and "chest pain" with `pain,AE`.
+    """
+    concepts = batch.get(concept_matches)
+    concept_stops = np.zeros(len(batch), np.int32)
+    concept_stops[concepts.first] = concepts.stop
+    holder, is_inside = _holders(found, listed.first, listed.stop)
+    is_inside &= (found.stop - found.first)[holder] > listed.stop - listed.first
+    is_known = (concept_stops[found.first] == found.stop)[holder]
+    agrees = is_known & (found.label_ids[holder] == listed.label_ids)
+    overruling = listed.select(~(is_inside & (agrees | (listed.label_ids == _NEVER_ID))))
+    ones = np.ones(len(overruling), np.int32)
+    is_taken = spread(len(batch), overruling.first, overruling.stop, ones, ones)
+    taken_before = np.append(0, is_taken.cumsum())
+    kept = found.select(taken_before[found.stop] == taken_before[found.first])
+
+    # An overruled mention may have been a list, as "rash and itching" is. Its other terms stay.
+    holder, is_inside = _holders(found, concepts.first, concepts.stop)
+    left = np.maximum(concepts.first - 1, found.first[holder])
+    right = np.minimum(concepts.stop + 1, found.stop[holder])
+    others = Spans(*concepts[:2], found.label_ids[holder], found.scores[holder], found.labels)
+    others = others.select(is_inside & (taken_before[left] == taken_before[right]))
+
     first, stop, label_ids, scores = (
-        np.concatenate([getattr(part, name) for part in parts]) for name in fields
+        np.concatenate([getattr(part, name) for part in (kept, listed, others)])
+        for name in ("first", "stop", "label_ids", "scores")
     )
-    return Spans(first, stop, label_ids, scores, parts[0].labels)
+    spans = Spans(first, stop, label_ids, scores, found.labels)
+    return spans.without_overlaps(np.arange(len(spans)))
+
+
+def _point_out_broken(terms: Sequence[str]) -> None:
+    batch = Batch(terms)
+    sentence_counts = np.bincount(batch.document_ids[batch.sentence_bounds[:-1]])
+    if broken := [terms[index] for index in np.flatnonzero(sentence_counts > 1).tolist()]:
+        logging.getLogger(__name__).warning(
+            f"A mention cannot cross the end of a sentence, so {len(broken):,} of the lexicon's "
+            f"terms may not match as written. The first is {broken[0]!r}."
+        )
 
 
 def _is_acronym(term: str) -> bool:

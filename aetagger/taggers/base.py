@@ -21,7 +21,7 @@ from aetagger.labels import MEANINGS, LabelScheme
 from aetagger.linear.groups import FeatureGroup
 from aetagger.models.base import LoadOptions, Model
 from aetagger.models.saved import SavedModel
-from aetagger.pipeline import Pipeline, Report, as_document
+from aetagger.pipeline import Pipeline, Report, as_document, several
 from aetagger.resources.loader import DEFAULT_MODEL
 from aetagger.taggers.corpus_check import CorpusCheck
 from aetagger.taggers.docstrings import with_shared_parts
@@ -244,7 +244,10 @@ class Tagger(BaseEstimator, ABC):  # type: ignore[misc]
         >>> CRFTagger.load().score(["She developed a rash."], [[(16, 20, "AE")]])
         1.0
         """
-        gold, pipeline = labelled(X, y), replace(self.pipeline(), steps=())
+        reports = list(several(X))
+        if y is None and not any(isinstance(report, Document) for report in reports):
+            raise InputError("there are no labels to score against: pass documents, or texts and y")
+        gold, pipeline = labelled(reports, y), replace(self.pipeline(), steps=())
         check_shared_label(pipeline.labels, gold)
         weights = np.ones(len(gold)) if sample_weight is None else np.asarray(sample_weight, float)
         if weights.shape != (len(gold),):

@@ -80,7 +80,7 @@ class DictionaryTagger(LookupTagger):
 
     Examples
     --------
-    >>> tagger = DictionaryTagger().fit(["Gout on aspirin"], [[(0, 4, "AE"), (8, 15, "Medication")]])
+    >>> tagger = DictionaryTagger().fit(["Gout on Taxol"], [[(0, 4, "AE"), (8, 13, "Medication")]])
     >>> [entity.label for entity in tagger.tag("Taxol, then hepatitis").entities]
     ['Medication', 'AE']
     """
@@ -106,7 +106,7 @@ class MetaMapTagger(LookupTagger):
 
     Examples
     --------
-    >>> tagger = MetaMapTagger().fit(["Gout on aspirin"], [[(0, 4, "AE"), (8, 15, "Medication")]])
+    >>> tagger = MetaMapTagger().fit(["Gout on Taxol"], [[(0, 4, "AE"), (8, 13, "Medication")]])
     >>> [entity.label for entity in tagger.tag("Taxol, then hepatitis").entities]
     ['Medication', 'AE']
     """

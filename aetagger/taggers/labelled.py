@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import index
+from typing import Any
 
 from aetagger.document import Document, Entity
 from aetagger.errors import InputError
@@ -29,8 +30,8 @@ def labelled(reports: Iterable[Report], entities: EntityLists | None = None) -> 
     )
 
 
-def _entity(given: Entity | tuple[int, int, str]) -> Entity:
-    start, end, label = (given.start, given.end, given.label) if hasattr(given, "label") else given  # type: ignore[union-attr, misc]
+def _entity(given: Any) -> Entity:
+    start, end, label = (given.start, given.end, given.label) if hasattr(given, "label") else given
     if not isinstance(label, str):
         raise TypeError
     return Entity(index(start), index(end), label)

@@ -17,7 +17,7 @@ LEARNERS = {
     "bilstm": "BiLSTMTagger",
     "transformer": "TransformerTagger",
 }
-TAGGERS = tuple(name for name in aetagger.__all__ if name.endswith("Tagger"))
+TAGGERS = tuple(name for name in dir(aetagger) if name.endswith("Tagger"))
 
 
 def tagger_class(name: str) -> "type[Tagger]":

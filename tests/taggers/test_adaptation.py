@@ -70,6 +70,13 @@ def test_the_result_is_one_file_with_the_groups_and_stored_words_of_its_base(ada
     assert stored[0] > 0.98 * stored[1]
 
 
+def test_a_new_label_does_not_take_the_mentions_of_a_kept_one(marked):
+    names = "Fluzone", "Gardasil", "Pneumovax", "Shingrix", "MMR", "Varivax"
+    tagger = CRFTagger(base="faers").fit([marked(f"She had [{name}:Vaccine].") for name in names])
+    assert found(tagger, "She had Fluzone.") == ["Fluzone:Vaccine"]
+    assert found(tagger, DRUG_REPORT)[0] == "lisinopril:Medication"
+
+
 def test_one_corrected_report_removes_its_error(marked):
     base = CRFTagger.load("faers")
     checked = marked("She took [lisinopril:Medication] 20 mg [orally:Route].")

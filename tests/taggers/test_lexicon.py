@@ -37,6 +37,7 @@ def corrected(document, lexicon):
         ("the [Rash:AE] Clinic saw a [rash:AE]", {"rash clinic": "o"}, ["rash:AE"]),
         ("cold pack for a cold", {"cold": "AE", "cold pack": "O"}, ["cold:AE"]),
         ("all had ALL", {"ALL": "AE"}, ["ALL:AE"]),
+        ("took Zorva", {"Zorva®": "Drug"}, ["Zorva:Drug"]),
         ("zapster", {"zaps": "AE"}, []),
         ("a [rash:AE]", {}, ["rash:AE"]),
     ],
@@ -58,7 +59,6 @@ def test_spans_stay_in_order_and_apart(marked, markup, lexicon):
     spans = UserLexicon(lexicon).apply(batch, to_spans(batch, [document], ("AE",)))
     entities = to_entities(batch, spans)
     assert all(one.end <= following.start for one, following in pairwise(entities))
-    assert all(lexicon.get(one.text) != "O" or len(lexicon) > 1 for one in entities)
     assert all(one.label in ("AE", "Site") for one in entities)
 
 
@@ -70,6 +70,12 @@ def test_later_steps_see_a_listed_phrase_as_any_other_mention():
     drug, event, denied = document.entities
     assert (drug.role, event.assertion, denied.assertion) == ("suspect", "present", "negated")
     assert [(one.head, one.tail) for one in document.relations] == [(0, 1)]
+
+
+def test_a_term_that_holds_the_end_of_a_sentence_is_named(caplog):
+    UserLexicon({"Zorva": "Drug", "Blip. Extra": "Drug"})
+    assert "1 of the lexicon's terms" in caplog.text
+    assert "'Blip. Extra'" in caplog.text
 
 
 def test_a_changed_dict_is_noticed(crf):

@@ -107,6 +107,8 @@ def test_tuples_train_like_entities(crf, training, held_out):
 def test_scoring_on_other_labels_is_refused(crf):
     with pytest.raises(InputError, match="share no label"):
         crf.score(["Rash."], [[(0, 4, "ADR")]])
+    with pytest.raises(InputError, match="no labels to score"):
+        crf.score(["Rash."])
 
 
 def test_a_pipeline_scores_with_metadata_routing(crf, training, held_out):

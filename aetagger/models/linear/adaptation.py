@@ -15,7 +15,7 @@ from aetagger.decoding.chain import Chain
 from aetagger.document import Document
 from aetagger.features.catalogue import Features, build_groups, listed
 from aetagger.features.records import record_groups
-from aetagger.kernels import Flags, Floats, Ints, Longs
+from aetagger.kernels import Flags, Floats, Longs
 from aetagger.learners.crf import AdaGradSolver
 from aetagger.learners.stochastic import FixedScores
 from aetagger.linear.scorer import Scorer
@@ -26,6 +26,7 @@ from aetagger.text.partial import definite_labels
 
 # A tag that the base has nothing like starts this far below O.
 _NEW_TAG_BIAS = -2
+_ENOUGH_COUNTEREXAMPLES = 20
 # An overconfident base, such as naive Bayes, is scaled down until its typical lead is this.
 _GREATEST_LEAD = 8
 
@@ -71,16 +72,19 @@ def adapt_linear(
 def _origins(base: LinearModel, corpus: TrainingCorpus, emissions: Floats, is_own: Flags) -> Longs:
     """Return the base's tag that each tag starts as.
 
-    A new label starts as whatever the base most often calls its tokens, which may be O.
+    A new label starts as whatever the base most often calls its tokens. It starts as O if the
+    corpus cannot teach the difference, since it would then take all of that label's mentions.
     """
-    predicted: Ints = Chain.bio(base.transitions).best_tags(emissions, corpus.data.bounds)
+    tags = Chain.bio(base.transitions).best_tags(emissions, corpus.data.bounds)
+    predicted, gold = (tags + 1) // 2, (corpus.data.tags + 1) // 2  # labels from 1, and O as 0
     origins = [0]
     for number, label in enumerate(corpus.labels, 1):
         if label in base.labels:
             origin = base.labels.index(label) + 1
         else:
-            called = (predicted[(corpus.data.tags + 1) // 2 == number] + 1) // 2
-            origin = int(np.bincount(called, minlength=1).argmax())
+            origin = int(np.bincount(predicted[gold == number], minlength=1).argmax())
+            if np.count_nonzero(predicted[gold != number] == origin) < _ENOUGH_COUNTEREXAMPLES:
+                origin = 0
         origins += [max(2 * origin - 1, 0), 2 * origin]
     was_never_seen = base.scorer.bias[origins] < NEVER / 2
     return np.where(is_own & was_never_seen, 0, origins)
