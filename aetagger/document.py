@@ -298,7 +298,7 @@ class Document(Struct):
                 raise InputError(f"{self._name(position)}: a fact names a missing entity")
 
     def _repr_html_(self) -> str:
-        return to_html(self.text, self.entities, title=self.id)
+        return to_html(self.text, self.entities, title=self.id, facts=self.facts, terms=self.terms)
 
     def _name(self, position: int | None) -> str:
         if self.id:

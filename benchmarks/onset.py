@@ -2,7 +2,7 @@
 
     python -m benchmarks.onset [-m MODEL] [--years 1993,1997]
 
-The rules were tuned on TUNING_YEARS, so by default the other years are scored.
+The classifiers learned from TRAINING_YEARS, so by default the other years are scored.
 """
 
 import argparse
@@ -14,8 +14,8 @@ from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.formats.reading import read_reports
 from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.pipeline import Pipeline
+from resources.times import TRAINING_YEARS
 
-TUNING_YEARS = ("1993", "1997", "2001", "2004", "2005", "2021")
 # One report in this many is scored.
 STRIDE = 4
 
@@ -53,7 +53,7 @@ def main() -> None:
     rows, everything = [], []
     for path in sorted(data_folder().glob("reports/vaers/*.zip")):
         year = path.name[:4]
-        if year in arguments.years if arguments.years else year not in TUNING_YEARS:
+        if year in arguments.years if arguments.years else year not in TRAINING_YEARS:
             outcomes = outcomes_of(islice(read_reports(path), 0, None, STRIDE), pipeline)
             rows.append(score(year, outcomes))
             everything += outcomes

@@ -74,6 +74,7 @@ _SIDES = tuple(
     for side in ("before", "after")
     for place in ("same sentence", "adjacent sentence", "further sentence")
 )
+SAME_SENTENCE = {side: 1 for side in _SIDES if side.endswith("same sentence")}
 
 
 def best_of_each(tails: Numbers, scores: Floats) -> Longs:

@@ -7,42 +7,25 @@ import click
 import numpy as np
 
 from aetagger import Document
-from aetagger.cases.classifier.examples import Window
 from aetagger.cases.classifier.model import MentionClassifier, load_classifiers, save_classifiers
-from aetagger.cases.classifier.training import UNKNOWN, Labelled, train_classifier
+from aetagger.cases.classifier.training import UNKNOWN, Labelled
 from aetagger.cases.context import ASSERTIONS
 from aetagger.cases.facts.statements import VALUES
 from aetagger.cases.links.roles import NO_ROLE, ROLES, Roles, choose_roles
 from aetagger.document import FactType
-from aetagger.learners.stochastic import StochasticLearner
 from resources.cases import corpora, targets, windows
+from resources.cases.fitting import YES_OR_NO, fit
 from resources.cases.targets import Gold, relabelled
 from resources.model_labelled.corpus import marked_reports, whole_narratives
 from resources.recipe import Build, sample_option
 from resources.vaers_fields import RECENT, vaers_reports
 
 NAMES = ("assertion", "role", "attribute", "event", "fact_drug", "fact_event", *VALUES)
-_YES_OR_NO = ("no", "yes")
 # The tagger takes some history and indications for events, and other models know no history.
 _MISTAGGED = {"OSSD": ("AE", 0.5), "Indication": ("AE", 0.3), "AE": ("OSSD", 0.04)}
 _UNTYPED = dict.fromkeys(("AE", "OSSD", "Indication"), ("Finding", 1.0))
 _ROLE_FOLDS = 4
 _SAMPLE_SIZE = 150
-
-
-def fit(
-    sets: Sequence[Labelled],
-    classes: Sequence[str],
-    features: Sequence[Window],
-    *,
-    c1: float = 0.05,
-    c2: float = 0.3,
-) -> MentionClassifier:
-    """Train by AdaGrad with dropout. The settings were chosen on the checking narratives."""
-    learner = StochasticLearner(
-        epochs=15, rate=0.15, c1=c1, c2=c2, dropout=0.35, batch_sentences=64
-    )
-    return train_classifier(sets, classes, features, learner, min_count=2)
 
 
 class Recipe:
@@ -143,19 +126,19 @@ class Recipe:
     def attribute(self) -> MentionClassifier:
         maccrobat = Gold(self._take(corpora.linked_corpus("maccrobat", "train")))
         sets = map(targets.attributes, (self.narratives, maccrobat, self.phee))
-        return fit(list(sets), _YES_OR_NO, windows.ATTRIBUTE)
+        return fit(list(sets), YES_OR_NO, windows.ATTRIBUTE)
 
     def event(self) -> MentionClassifier:
         sets = map(targets.events, (self.mistagged, self.phee), self.held_out_roles)
         remedies = corpora.not_blamed(self.role_corpora[2].cases, self.held_out_roles[2])
-        return fit([*sets, remedies], _YES_OR_NO, windows.EVENT, c2=1.0)
+        return fit([*sets, remedies], YES_OR_NO, windows.EVENT, c2=1.0)
 
     def fact_drug(self) -> MentionClassifier:
         ties = targets.fact_drugs(self.narratives, self.held_out_roles[0])
-        return fit([ties], _YES_OR_NO, windows.FACT_DRUG)
+        return fit([ties], YES_OR_NO, windows.FACT_DRUG)
 
     def fact_event(self) -> MentionClassifier:
-        return fit([targets.fact_events(self.narratives)], _YES_OR_NO, windows.FACT_EVENT)
+        return fit([targets.fact_events(self.narratives)], YES_OR_NO, windows.FACT_EVENT)
 
     def fact(self, name: FactType) -> MentionClassifier:
         classes, sets = ("none", *VALUES[name]), [self.facts[name]]

@@ -20,6 +20,7 @@ from aetagger.text.column import Column
 
 ABOUT_DRUGS = ("action", "dechallenge", "rechallenge", "lot")
 ABOUT_EVENTS = ("seriousness", "outcome")
+_CHALLENGES = {"dechallenge": 1, "rechallenge": 1}  # never of a remedy
 # The least probability of a tie. A fact about a drug also takes its likeliest drug at the second.
 _LEAST_TIE, _LEAST_SOLE_TIE = 0.5, 0.1
 
@@ -94,6 +95,8 @@ def _find_subjects(
         if about is ABOUT_DRUGS:
             (tails, heads), examples = drug_ties(cases, *own, cases.get(assign_roles))
             chances = shipped_classifiers()["fact_drug"].probability(examples)
+            is_remedy = examples.traits["role"].lookup({"treatment": 1}) > 0
+            chances[is_remedy & (own[1].lookup(_CHALLENGES)[tails] > 0)] = 0
             products = cases.get(Products)
             names = products.owners[products.mentions.searchsorted(heads)].tolist()
         else:

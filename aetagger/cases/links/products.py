@@ -35,7 +35,7 @@ class Products:
         self.is_vaccine: Flags = cases.having("vaccine")[self.mentions]
         self.is_vaccine |= context.has((self.first, self.stop), "vaccine")
         self.is_vaccine |= np.array(
-            [bool(one and (one.vaccine_type or "Vaccine" in one.name)) for one in concepts],
+            [bool(one and one.vaccine_type) for one in concepts],
             np.bool_,
         )
 

@@ -9,8 +9,7 @@ import numpy as np
 from aetagger.cases.times.automaton import Automaton, find_longest
 from aetagger.cases.times.grammar import LONG_NUMBER, LOOKALIKES, OTHER_NUMBER, PATTERNS, word_sets
 from aetagger.cases.times.values import READERS, Expression
-from aetagger.cases.times.word_marks import WORD_MARKS
-from aetagger.kernels import Bytes, Ints, kernel
+from aetagger.kernels import Bytes, Ints
 from aetagger.text.batch import Batch
 
 _READERS = [READERS[form] for form, patterns in PATTERNS.items() for _ in patterns]
@@ -26,36 +25,20 @@ class FoundTimes(NamedTuple):
 
 
 @cache
-def _grammar() -> tuple[Automaton, dict[str, int]]:
-    """Return the automaton, and each word's symbol and mark packed for a single lookup."""
+def _automaton() -> Automaton:
     patterns = [pattern for form in PATTERNS.values() for pattern in form]
-    automaton = Automaton.of([*patterns, *LOOKALIKES], word_sets())
-    words = automaton.symbols.keys() | WORD_MARKS.keys()
-    return automaton, {
-        word: automaton.symbols.get(word, 0) | WORD_MARKS.get(word, 0) << 8 for word in words
-    }
+    return Automaton.of([*patterns, *LOOKALIKES], word_sets())
 
 
-def classify_words(batch: Batch) -> tuple[Bytes, Bytes]:
-    """Return each token's symbol in the grammar of times, and its entry in WORD_MARKS."""
-    automaton, packed = _grammar()
-    characters = np.frombuffer(batch.text.encode("ascii", "replace"), np.uint8)
-    numbers = automaton.symbols[OTHER_NUMBER], automaton.symbols[LONG_NUMBER]
-    return _unpack(batch.lower.lookup(packed), characters, batch.starts, batch.ends, *numbers)
-
-
-@kernel
-def _unpack(
-    packed: Ints, characters: Bytes, starts: Ints, ends: Ints, other_number: int, long_number: int
-) -> tuple[Bytes, Bytes]:
-    symbols = np.empty(len(packed), np.uint8)
-    marks = np.empty(len(packed), np.uint8)
-    for token in range(len(packed)):
-        symbols[token], marks[token] = packed[token] & 255, packed[token] >> 8
-        if 48 <= characters[starts[token]] <= 57 and not symbols[token]:
-            length = ends[token] - starts[token]
-            symbols[token] = other_number if length < 8 else long_number if length <= 10 else 0
-    return symbols, marks
+def _symbols(batch: Batch) -> Bytes:
+    """Return each token's symbol in the grammar. A number that is not listed has a stand-in."""
+    known = _automaton().symbols
+    stand_ins = [known[OTHER_NUMBER]] * 8 + [known[LONG_NUMBER]] * 3
+    symbols = [
+        known.get(key) or (stand_ins[len(key)] if "0" <= key < ":" and len(key) < 11 else 0)
+        for key in batch.lower.keys
+    ]
+    return np.array(symbols, np.uint8).take(batch.lower.ids)
 
 
 def find_times(batch: Batch) -> FoundTimes:
@@ -64,8 +47,8 @@ def find_times(batch: Batch) -> FoundTimes:
     >>> find_times(Batch(["BP 120/80 on 12MAR99; 2/10 pain 10 min p/vax"])).texts
     ['12MAR99', '10 min p/vax']
     """
-    automaton = _grammar()[0]
-    symbols = batch.get(classify_words)[0]
+    automaton = _automaton()
+    symbols = _symbols(batch)
     first, stop, patterns = find_longest(
         automaton.moves, automaton.endings, symbols, batch.sentence_bounds, len(_READERS)
     )

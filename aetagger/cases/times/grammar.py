@@ -38,6 +38,19 @@ DOSE_WORDS = (
     "dose doses injection injections inj inject infusion administration drug medication therapy"
 )
 EXPOSURE_WORDS = frozenset(f"{VACCINE_WORDS} {DOSE_WORDS}".split())
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+ORDINALS = (
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+)
 AFTER_WORDS = frozenset({"after", "aft", "post", "p", "following", "from", "of", "into"})
 BEFORE_WORDS = frozenset({"before", "prior", "earlier", "previously"})
 
@@ -58,7 +71,6 @@ def word_sets() -> dict[str, Collection[str]]:
         "ABOUT": "about approx approximately around appx apx roughly nearly almost",
         "ORDINAL": "st nd rd th",
         "DAYTIME": "day morning afternoon evening night noc eve am pm date",
-        "WEEKDAY": "monday tuesday wednesday thursday friday saturday sunday",
         "MEASURE": """mg mcg µg ug g gm kg lb lbs ml cc iu units unit u mm cm inch inches mmhg meq
             % tsp tab tabs tablet tablets strength dilution""",
         "SCALE": "pain bp pressure grade score rated rating scale murmur titer titre apgar vision",
@@ -69,6 +81,8 @@ def word_sets() -> dict[str, Collection[str]]:
         "DATED": "on since until till dated",
     }
     return {name: words.split() for name, words in listed.items()} | {
+        "WEEKDAY": WEEKDAYS,
+        "NTH": ORDINALS,
         "MONTH": MONTHS,
         "MONTH_NAME": _MONTH_NAMES.split(),
         "HOUR": _numerals(0, 23),
@@ -98,13 +112,18 @@ _AMOUNTS = (
     "half? a|an half? UNIT",
     "half UNIT",
     "UNIT_PLURAL",
+    "N|SMALL -? and|& -? a -? half -? UNIT",
+    "N ½ UNIT",
+    "a|an|N|SMALL UNIT and a half",
+    "a|SMALL hundred and? TENS? -? SMALL? UNIT",
+    "a fortnight",
 )
-_WITHIN = ("within|after", "w / in", "with in")
+_WITHIN = ("within|after", "w / in", "with in", "less than")
 _THE_EXPOSURE = "/|-? the|his|her|my? EXPOSURE"
 _DAY = "D ORDINAL? of|-|/|.?"
 _PROMPTLY = "immediately|immed|immediate|instantly|shortly|soon|right|just|directly"
 
-# The patterns of each form of expression. `time_values` has a reader for each form.
+# The patterns of each form of expression. `values` has a reader for each form.
 PATTERNS = {
     "numeric": [
         *(f"D {mark} D {mark} YY|YYYY" for mark in "/-"),
@@ -135,6 +154,12 @@ PATTERNS = {
         "~in|since|until|early|late|mid|last MONTH_NAME",
         "~in|since|until|during|early|late|between|around YYYY",
     ],
+    "days_of_month": [
+        "D ORDINAL? - D ORDINAL? MONTH ,? YYYY?",
+        "~from|between|on D ORDINAL? ,? D? to|and|through D ORDINAL? of? MONTH ,? YYYY?",
+        "MONTH D ORDINAL? -|to|through|and D ORDINAL? ,? YYYY",
+    ],
+    "day_of_month": ["~on|by|since|until ~the D ORDINAL"],
     "clock": ["HOUR : YY am|pm?", "M am|pm", "HOUR : YY a|p . m", "M a|p . m", "noon|midnight"],
     "offset": [
         *(
@@ -154,17 +179,29 @@ PATTERNS = {
             for ending in ("of|AFTER?", f"of|from|AFTER {_THE_EXPOSURE}")
         ),
         "p / N UNIT",
+        "in ABOUT? N|SMALL hours|hrs|hour|hr|minutes|min|mins",
         "N|SMALL UNIT into",
         "N|SMALL UNIT s / p",
-        "day N AFTER",
-        f"day N AFTER {_THE_EXPOSURE}",
     ],
+    "latency": ["~latency|onset ~:|of|was N UNIT"],
+    "numbered_day": [
+        "day|week #|+? N|SMALL",
+        "NTH day|night|morning|week",
+        "D ORDINAL day|night",
+        f"day #|+? N|SMALL AFTER|of {_THE_EXPOSURE}",
+        f"NTH day|night|morning AFTER|of {_THE_EXPOSURE}",
+        f"D ORDINAL day|night AFTER|of {_THE_EXPOSURE}",
+    ],
+    "weekday": ["WEEKDAY DAYTIME?"],
     "nearby": [
         "next|following|same DAYTIME AFTER?",
         f"next|following|same|the DAYTIME AFTER|of|as {_THE_EXPOSURE}",
         "the DAYTIME after|before",
         "later? that DAYTIME",
         "later in the DAYTIME",
+        "~in|during|through|throughout the evening|night",
+        "middle of the night",
+        f"DAYTIME of {_THE_EXPOSURE}",
         "~by the? afternoon|evening|night",
         f"day|morning|am AFTER {_THE_EXPOSURE}",
         "next|following week|month|year",
@@ -174,10 +211,14 @@ PATTERNS = {
         f"{_PROMPTLY} AFTER|upon {_THE_EXPOSURE}",
     ],
     "floating": [
-        "today|yesterday|tonight|tomorrow|WEEKDAY",
+        "today|yesterday|tonight|tomorrow",
         "last night|week|month|year",
         "this morning|afternoon|evening|am",
-        "day N",
+    ],
+    "from_exposure": [
+        f"for|x ABOUT? {amount} {after} ~EXPOSURE"
+        for amount in (*_AMOUNTS[:2], _AMOUNTS[5])
+        for after in ("~AFTER", "~p ~/", "~AFTER ~the|his|her|my")
     ],
     "duration": [
         *(f"for|x|lasted|lasting|over|past|last ABOUT? {amount}" for amount in _AMOUNTS),

@@ -1,142 +1,158 @@
-"""Resolves the time expressions of one report against its start date and against each other."""
+"""Resolves the times of one report against its start date and against each other."""
 
-import logging
 from collections.abc import Mapping, Sequence
-from datetime import date
-from functools import lru_cache
-from operator import attrgetter
-from typing import Any, get_args
+from typing import Any, NamedTuple
 
-from aetagger.cases.times.context import (
-    DATES_EXPOSURE,
-    FOLLOWS_CHANGE,
-    FOLLOWS_EXPOSURE,
-    FOLLOWS_TIME,
-    NAMES_CHANGE,
-    NAMES_EXPOSURE,
-    NAMES_NOTHING,
-    RESTATES,
+from aetagger.cases.times.calendar import (
+    LAST_DAY,
+    date_order,
+    iso_day,
+    ordinal_day,
+    settle,
+    with_centuries,
 )
-from aetagger.cases.times.values import Anchor, DateOrder, Expression, Readings, calendar_day
+from aetagger.cases.times.values import Expression
 from aetagger.document import Time
 
-_LAST_DAY = date.max.toordinal()
-# A date with no year lies in the twelve months that begin this many days before the start.
-_DAYS_BEFORE_START = 120
-_ORDERS = get_args(DateOrder)
-_order_of = attrgetter("order")
+# What a time dates: something in the story, the giving of a suspect, or something aside from the
+# story, such as a birth, an expiry or the report itself.
+USES = ("story", "exposure", "aside")
+STORY, EXPOSURE, ASIDE = range(3)
+# What a relative time counts from. One that "restates" names the same day as the time before it.
+ORIGINS = ("unknown", "exposure", "previous", "restates")
+UNKNOWN, FROM_EXPOSURE, FROM_PREVIOUS, RESTATES = range(4)
 
 
-def resolve(
-    times: Sequence[Time],
-    expressions: Sequence[Expression],
-    flags: Sequence[int],
-    meta: Mapping[str, Any],
-) -> None:
+class Point(NamedTuple):
+    """A date or relative time, with what the classifiers made of it."""
+
+    time: Time
+    expression: Expression
+    use: int
+    origin: int
+
+
+class _Moment(NamedTuple):
+    """Where a time lies, as far as is known: on the calendar, from the start, and in the week."""
+
+    day: int | None = None
+    days: int | None = None
+    weekday: int | None = None
+
+    def plus(self, shift: int) -> "_Moment":
+        return _Moment(*(None if known is None else known + shift for known in self))
+
+
+_NOWHERE = _Moment()
+
+
+def resolve(points: Sequence[Point], meta: Mapping[str, Any]) -> None:
     """Fill in each time's `value` and `days`, where the report settles them."""
-    start = _ordinal(str(stated)) if (stated := meta.get("start_date")) else None
-    order: str | None = None
-    for expression in expressions:
-        if expression.readings:
-            order = _order(expressions, meta.get("date_order"), start)
-            break
-    start = start or _stated_start(expressions, flags, order)
-    # Where the story stands, on the calendar and from the start, then the last full date
-    # in it and the dose that it has just dated.
-    day = days = latest = dose = None
-    last_anchor: Anchor = "previous"
-    for time, expression, flag in zip(times, expressions, flags, strict=True):
+    start = ordinal_day(str(stated)) if (stated := meta.get("start_date")) else None
+    expressions = [point.expression for point in points]
+    if any(expression.has_short_year for expression in expressions):
+        expressions = with_centuries(expressions, [point.use == ASIDE for point in points], start)
+    order = None
+    if any(expression.readings for expression in expressions):
+        order = date_order(expressions, meta.get("date_order"), start)
+    story = _Story(start or _stated_start(points, expressions, order), order)
+    for (time, _, use, origin), expression in zip(points, expressions, strict=True):
+        day, time.days, _ = story.follow(expression, use, origin)
+        time.value = expression.value
+        if day and 0 < day <= LAST_DAY and expression.kind in ("date", "relative"):
+            time.value = iso_day(day)[:7] if expression.rough else iso_day(day)
+
+
+class _Story:
+    """Follows a narrative's times in order, keeping the moments that later ones count from."""
+
+    def __init__(self, start: int | None, order: str | None) -> None:
+        self._start, self._order = start, order
+        self._first_dose = self._dose = _Moment(start, 0)
+        self._previous = self._now = _NOWHERE
+        self._last_date: int | None = None
+        self._is_exposed = False
+        self._hour = ""
+
+    def follow(self, expression: Expression, use: int, origin: int) -> _Moment:
         if expression.kind == "date":
-            day = expression.day
-            if expression.readings and (
-                day := _settle(expression.readings, order, start or latest)
-            ):
-                time.value = _iso(day)
-            latest, last_anchor = day or latest, "previous"
-            dose = max(day, dose or day) if day and flag & DATES_EXPOSURE else None
-            time.days = days = day - start if day and start else None
-            if not start and flag & DATES_EXPOSURE:
-                days = 0  # "2 days later" is day 2, whichever day 01/05/2021 was
-        elif expression.kind == "relative":
-            anchor, shift = expression.anchor, expression.days
-            if flag & (FOLLOWS_CHANGE if anchor == "previous" else NAMES_CHANGE):
-                anchor = None  # it counts from the day that a drug was stopped or altered
-            elif anchor == "named" and flag & (NAMES_EXPOSURE | NAMES_NOTHING):
-                # A bare "9 days after" counts from whatever the offset before it did.
-                anchor = "exposure" if flag & NAMES_EXPOSURE else last_anchor
-            last_anchor = "exposure" if anchor == "exposure" else "previous"
-            if flag & RESTATES and (day or anchor == "previous"):
-                anchor, shift = "previous", 0
-            elif anchor == "previous" and flag & FOLLOWS_EXPOSURE:
-                # "Had X two days earlier" dates the exposure itself, from an unknown day.
-                anchor = "exposure" if shift is not None and shift >= 0 else None
-            if shift is not None and anchor == "exposure":
-                day = (dose or start or 0) + shift if dose or start else None
-                days = day - start if day and start else shift
-            elif shift is not None and anchor == "previous" and flag & FOLLOWS_TIME:
-                day, days = day and day + shift, None if days is None else days + shift
-            else:
-                day = days = None
-            time.days = days
-            if day and 0 < day <= _LAST_DAY:
-                time.value = _iso(day)[:7] if expression.rough else _iso(day)
-            if expression.rough:
-                day = None
+            moment = self._date(expression)
+        elif expression.kind == "time":
+            moment = self._clock(expression.value or "", origin)
+        else:
+            moment = self._relative(expression, origin)
+        self._hour = expression.value or "" if expression.kind == "time" else ""
+        if use == EXPOSURE:
+            moment = self._exposure(expression, moment)
+        elif expression.kind == "date":
+            self._dose = self._first_dose
+        if use != ASIDE:
+            self._previous = _Moment(None, moment.days) if expression.rough else moment
+        return moment
+
+    def _date(self, expression: Expression) -> _Moment:
+        near = self._start or self._last_date
+        day = expression.day or settle(expression.readings, self._order, near)
+        self._last_date = day or self._last_date
+        return _Moment(day, day - self._start if day and self._start else None)
+
+    def _relative(self, expression: Expression, origin: int) -> _Moment:
+        if origin == RESTATES and self._previous != _NOWHERE:
+            return self._previous
+        if expression.weekday is not None:
+            return self._weekday(expression.weekday, origin)
+        if expression.days is None:
+            return _NOWHERE
+        if expression.anchor == "now" and self._now != _NOWHERE:
+            return self._now.plus(expression.days)
+        if origin == UNKNOWN or (origin == FROM_EXPOSURE and expression.anchor == "now"):
+            return _NOWHERE
+        follows_on = origin == FROM_PREVIOUS and expression.anchor != "exposure"
+        return (self._previous if follows_on else self._dose).plus(expression.days)
+
+    def _clock(self, hour: str, origin: int) -> _Moment:
+        """An hour is of the story's day, or of the next if the story had reached a later one."""
+        if origin == UNKNOWN:
+            return _NOWHERE
+        known = self._dose if origin == FROM_EXPOSURE else self._previous
+        return known.plus(hour < self._hour)
+
+    def _weekday(self, weekday: int, origin: int) -> _Moment:
+        """A weekday is the next such day of the story."""
+        known = (
+            self._dose if origin == FROM_EXPOSURE or self._previous == _NOWHERE else self._previous
+        )
+        today = known.weekday if known.day is None else known.day - 1  # day 1 was a Monday
+        if today is None or origin == UNKNOWN:
+            return _Moment(weekday=weekday)
+        return known.plus((weekday - today) % 7)
+
+    def _exposure(self, expression: Expression, moment: _Moment) -> _Moment:
+        """Note a dose. The first is the start, even if its own day is not known."""
+        is_start = not self._is_exposed and moment.days is None
+        if expression.kind == "date" and self._start:
+            is_start = False
+        self._is_exposed = True
+        if is_start:
+            self._dose = _Moment(self._start, 0, moment.weekday)
+            if expression.anchor == "now" and expression.days is not None:
+                self._now = self._dose.plus(-expression.days)
+            self._previous = self._dose
+            return self._dose if expression.kind != "date" else self._dose._replace(day=None)
+        if expression.kind == "date" and (moment.days or 0) >= (self._dose.days or 0):
+            self._dose = moment if moment.day else self._first_dose
+        return moment
 
 
 def _stated_start(
-    expressions: Sequence[Expression], flags: Sequence[int], order: str | None
+    points: Sequence[Point], expressions: Sequence[Expression], order: str | None
 ) -> int | None:
     """Return the date of the first exposure in the text, or of the last dose listed with it."""
     start = None
-    for expression, flag in zip(expressions, flags, strict=True):
-        if flag & DATES_EXPOSURE:
-            day = expression.day or _settle(expression.readings, order, start)
+    for point, expression in zip(points, expressions, strict=True):
+        if point.use == EXPOSURE and expression.kind == "date":
+            day = expression.day or settle(expression.readings, order, start)
             start = max(day, start or day) if day else None
-        elif start and expression.kind in ("date", "relative"):
+        elif start:
             break
     return start
-
-
-def _order(expressions: Sequence[Expression], custom: str | None, start: int | None) -> str | None:
-    """The writer's own dates outrank the source's custom. Dates that disagree settle nothing."""
-    orders = set(map(_order_of, expressions)) - {None}
-    if not orders and custom in _ORDERS:
-        return custom
-    if not orders and start:  # one of the dates may be the start date, in one order only
-        orders = {
-            order
-            for expression in expressions
-            for order in _ORDERS
-            if len(expression.readings) == 2 and _settle(expression.readings, order, start) == start
-        }
-    return orders.pop() if len(orders) == 1 else None
-
-
-@lru_cache(maxsize=1 << 14)
-def _settle(readings: Readings, order: str | None, near: int | None) -> int | None:
-    """Return the day of a date that lacks its year or its order, if only one reading is left."""
-    if not readings or (len(readings) > 1 and order is None):
-        return None
-    year, month, day = readings[-1 if order == "day_first" else 0]
-    if not year and near:
-        earliest = date.fromordinal(max(near - _DAYS_BEFORE_START, 1))
-        year = earliest.year + ((month, day) < (earliest.month, earliest.day))
-    found = calendar_day(year, month, day)
-    return found.toordinal() if found else None
-
-
-@lru_cache(maxsize=1 << 14)
-def _iso(day: int) -> str:
-    return date.fromordinal(day).isoformat()
-
-
-@lru_cache(maxsize=1 << 14)
-def _ordinal(start_date: str) -> int | None:
-    try:
-        return date.fromisoformat(start_date[:10]).toordinal()
-    except ValueError:
-        logging.getLogger(__name__).warning(
-            "A start_date is not a whole date such as 2021-01-31, so it is not used."
-        )
-        return None

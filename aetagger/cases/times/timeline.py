@@ -1,75 +1,93 @@
-"""Gives each report its times, and each event its time and its days to onset."""
+"""The timeline step: each report's times, and each event's time and days to onset."""
 
 from itertools import pairwise
-from operator import attrgetter
 
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.times.context import choose_times, read_contexts
-from aetagger.cases.times.pairs import (
-    DATE,
-    NOT_RECORDED,
-    RELATIVE_TIME,
-    score_pairs,
-    shipped_weights,
-)
-from aetagger.cases.times.resolution import resolve
-from aetagger.cases.times.runs import TEXT, tabulate_runs
-from aetagger.cases.times.scene import Scene
-from aetagger.cases.times.word_marks import PLAIN
+from aetagger.cases.classifier.examples import Examples, bucket
+from aetagger.cases.classifier.model import Classifiers, shipped_classifiers
+from aetagger.cases.context import Context
+from aetagger.cases.pairs import SAME_SENTENCE, Pairs, best_of_each
+from aetagger.cases.times.examples import points_in_time, time_examples, time_pairs
+from aetagger.cases.times.finding import find_times
+from aetagger.cases.times.resolution import ASIDE, EXPOSURE, USES, Point, resolve
 from aetagger.document import Time
-from aetagger.kernels import Floats, Ints
+from aetagger.kernels import Flags, Floats
+from aetagger.text.column import Column
 
-_ROLES = {"date": DATE, "relative": RELATIVE_TIME, "time": PLAIN, "duration": PLAIN}
-_SENTENCES_BACK = 2
-
-
-def time_table(scene: Scene) -> Ints:
-    """Return a row for each time, laid out as for mentions."""
-    batch, times = scene.batch, scene.times
-    kinds = map(attrgetter("kind"), times.expressions)
-    roles = np.frombuffer(bytearray(map(_ROLES.__getitem__, kinds)), np.uint8)
-    bounds = batch.sentence_bounds, batch.document_bounds
-    return tabulate_runs(times.first, times.stop, roles, roles, *bounds)
-
-
-def score_times(
-    scene: Scene, table: Ints, weights: Floats, record: Ints = NOT_RECORDED
-) -> tuple[Ints, Floats]:
-    """Return the times near each event and their scores, as `score_pairs` does."""
-    sentences = scene.batch.sentence_bounds
-    return score_pairs(
-        scene.marks, sentences, scene.mentions, table, _SENTENCES_BACK, weights, record
-    )
+TIMES_FILE = "times.model"
+# The least probability that an event goes with a time, chosen on validation data. The FDA's
+# annotators left many events with no time, so a likely onset needs only a weak link.
+_LEAST_LINK, _LEAST_LINK_OF_ONSET, _LEAST_ONSET = 0.4, 0.02, 0.67
+_LEAST_SOLE_EXPOSURE = 0.3
 
 
 def build_timeline(cases: CaseBatch) -> None:
-    """The timeline step: set each report's times, and each event's time and days to onset."""
-    scene = Scene.of(cases)
-    batch, (first, stop, texts, expressions) = scene.batch, scene.times
-    if not expressions:
+    """Set each report's times, and each event's time and days to onset."""
+    classifiers = shipped_classifiers(TIMES_FILE)
+    (events, points), examples, days = resolve_times(cases, classifiers)
+    if examples is None:
         return
-    table = time_table(scene)
-    flags = read_contexts(
-        scene.marks, scene.exposures, batch.sentence_bounds, batch.document_bounds, table
-    )
-    shifts = batch.text_starts.take(table[:, TEXT])
-    starts, ends = batch.starts.take(first) - shifts, batch.ends.take(stop - 1) - shifts
-    kinds, values = (map(attrgetter(name), expressions) for name in ("kind", "value"))
-    times = list(map(Time, starts.tolist(), ends.tolist(), texts, kinds, values))
+    chances = classifiers["link"].probability(examples)
+    linked = best_of_each(events, chances)
+    events, points, chances = events[linked], points[linked], chances[linked]
+    began = classifiers["onset"].probability(examples, linked) >= _LEAST_ONSET
+    began &= (chances >= _LEAST_LINK_OF_ONSET) & (days[points] >= 0)
+    began &= examples.traits["use"].ids[linked] != ASIDE
+    began &= ~cases.get(Context).asserted("negated")[events]
+    # An event that is only named again does not begin at the time of an earlier sentence.
+    in_sentence = examples.traits["side"].lookup(SAME_SENTENCE)[linked] > 0
+    began &= in_sentence | ~_is_repeated(cases)[events]
+    cases.onset_days[events[began]] = days[points[began]].astype(np.int64).tolist()
 
-    bounds, contexts = first.searchsorted(batch.document_bounds).tolist(), flags.tolist()
-    cases.times = [times[low:high] for low, high in pairwise(bounds)]
-    for own, low, high, meta in zip(cases.times, bounds, bounds[1:], cases.metas, strict=False):
-        if own:
-            resolve(own, expressions[low:high], contexts[low:high], meta)
+    dated = began | (chances >= _LEAST_LINK)
+    origins = cases.batch.get(find_times).first.searchsorted(cases.batch.document_bounds)
+    indexes = cases.get(points_in_time)[points] - origins[cases.reports[events]]
+    cases.time_indexes[events[dated]] = indexes[dated].tolist()
 
-    scored = score_times(scene, table, shipped_weights()["times"])
-    chosen = choose_times(scene.marks, batch.document_bounds, scene.mentions, table, flags, *scored)
-    owners = table[:, TEXT].tolist()
-    for row, time, began in zip(*chosen.tolist(), strict=True):
-        days = times[time].days
-        cases.time_indexes[row] = time - bounds[owners[time]]
-        if began and days is not None and days >= 0:
-            cases.onset_days[row] = days
+
+def _is_repeated(cases: CaseBatch) -> Flags:
+    """Mark the mentions whose last word ends an earlier mention of their report."""
+    words = cases.batch.words.ids.take(cases.spans.stop - 1)
+    repeated = np.ones(len(words), np.bool_)
+    repeated[np.unique(cases.reports.astype(np.int64) << 32 | words, return_index=True)[1]] = False
+    return repeated
+
+
+def resolve_times(
+    cases: CaseBatch, classifiers: Classifiers
+) -> tuple[Pairs, Examples | None, Floats]:
+    """Set each report's times. Return the pairs of an event and a point, and each point's days."""
+    batch = cases.batch
+    first, stop, texts, expressions = batch.get(find_times)
+    starts, ends = (edges.tolist() for edges in batch.offsets(first, stop))
+    kinds, values = [one.kind for one in expressions], [one.value for one in expressions]
+    times = list(map(Time, starts, ends, texts, kinds, values))
+    bounds = first.searchsorted(batch.document_bounds)
+    cases.times = [times[low:high] for low, high in pairwise(bounds.tolist())]
+    indexes = cases.get(points_in_time)
+    if not len(indexes):
+        return Pairs(indexes, indexes), None, np.empty(0, np.float32)
+
+    examples = cases.get(time_examples)
+    chances = classifiers["use"].probabilities(examples)
+    uses = chances.argmax(axis=1)
+    # A report nearly always dates its exposure, so the likeliest such time needs less.
+    likeliest = best_of_each(batch.document_ids[first[indexes]], chances[:, EXPOSURE])
+    uses[likeliest[chances[likeliest, EXPOSURE] >= _LEAST_SOLE_EXPOSURE]] = EXPOSURE
+    origins = classifiers["origin"].probabilities(examples).argmax(axis=1)
+    points = [
+        Point(times[index], expressions[index], use, origin)
+        for index, use, origin in zip(
+            indexes.tolist(), uses.tolist(), origins.tolist(), strict=True
+        )
+    ]
+    for meta, (low, high) in zip(
+        cases.metas, pairwise(indexes.searchsorted(bounds).tolist()), strict=True
+    ):
+        if low < high:
+            resolve(points[low:high], meta)
+    days = np.array([point.time.days for point in points], np.float32)  # NaN where unknown
+    lengths = bucket(np.nan_to_num(days, nan=-1), 0, 1, 2, 4, 8, 31, 366)
+    return *time_pairs(cases, Column(uses.astype(np.int32), USES), lengths), days
