@@ -69,7 +69,10 @@ def main(split: str, all_years: bool) -> None:
     recent = training_reports(split=split)
     names = sorted({name for report in recent for name in report.meta.get("coded_events", ())})
     rows = [["A list of the terms", 0, *figures(with_listed_terms(gold, names)), None, None]]
-    sets = {"Few recent reports": recent[:: len(recent) // SMALL_SET][:SMALL_SET], "Recent": recent}
+    sets = {
+        "A few recent reports": recent[:: len(recent) // SMALL_SET][:SMALL_SET],
+        "Recent reports": recent,
+    }
     if all_years:
         sets["All years"] = training_reports("*", split)
 
@@ -91,7 +94,7 @@ def main(split: str, all_years: bool) -> None:
     mixed = sum(int(report.id) < FIRST_COVID_ID for report in gold)
     title = f"{mixed:,} {split} reports of all vaccines, and all {len(gold):,} recent ones"
     header = ["Learned from", "Reports", "Precision", "Recall", "F1", "F1, all", "Seconds", "MB"]
-    note = f"`tag` on {year.name}: {plain:.2f} s, and {with_coder:.2f} s with the last coder."
+    note = f"Tagging {year.name}: {plain:.2f} s, and {with_coder:.2f} s with the last coder."
     print(Table(title, header, rows, note).render("markdown"))
 
 

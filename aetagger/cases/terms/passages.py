@@ -79,14 +79,14 @@ class Passages:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class TermVocabulary:
     """The stems and the terms that a coder knows. Word 0 stands for any other word."""
 
     words: Sequence[str]
     names: Sequence[str]
 
     def __reduce__(self) -> tuple[type, tuple[Sequence[str], ...]]:
-        return Vocabulary, (self.words, self.names)
+        return TermVocabulary, (self.words, self.names)
 
     @cached_property
     def name_words(self) -> tuple[Ints, Longs]:

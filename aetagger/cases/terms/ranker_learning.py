@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from aetagger.cases.terms.candidates import CONTEXT_KINDS, NEARBY_WORD, OTHER_TERM, Candidates
+from aetagger.cases.terms.suggestions import CONTEXT_KINDS, NEARBY_WORD, OTHER_TERM, Suggestions
 from aetagger.cases.terms.trigger_learning import pack_keys, unpack_keys
 from aetagger.kernels import Flags, Floats, Ints
 
@@ -22,11 +22,11 @@ _ANCHOR_PRECISION, _ANCHOR_WEIGHT = 2.0, 2.0
 
 
 def fit_ranker(
-    found: Sequence[Candidates], right: Flags, weights: Floats
+    found: Sequence[Suggestions], right: Flags, weights: Floats
 ) -> tuple[float, dict[str, float], Ints, Floats]:
     """Return the bias, the features' weights, and the contexts' keys and weights.
 
-    `right` and `weights` have an entry for each candidate, in the order of `found`.
+    `right` and `weights` have an entry for each suggestion, in the order of `found`.
     """
     names = list(found[0].features)
     features = np.vstack([np.stack(list(one.features.values()), axis=1) for one in found])
@@ -48,8 +48,8 @@ def fit_ranker(
     return bias, dict(zip(names, of_features.tolist(), strict=True)), keys[kept], of_contexts[kept]
 
 
-def _context_matrix(found: Sequence[Candidates], rows: int) -> tuple[Ints, Any]:
-    """Return the keys of the contexts that recur, and how often each candidate has each."""
+def _context_matrix(found: Sequence[Suggestions], rows: int) -> tuple[Ints, Any]:
+    """Return the keys of the contexts that recur, and how often each suggestion has each."""
     shifts = np.cumsum([0, *(len(one.terms) for one in found[:-1])])
     owners = np.concatenate([one.context_owners + s for one, s in zip(found, shifts, strict=True)])
     packed = np.concatenate([pack_keys(one.context_keys) for one in found])

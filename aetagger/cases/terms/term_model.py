@@ -11,8 +11,8 @@ import numpy as np
 
 from aetagger.bundle import Bundle
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.terms.candidates import find_candidates
-from aetagger.cases.terms.passages import Vocabulary
+from aetagger.cases.terms.passages import TermVocabulary
+from aetagger.cases.terms.suggestions import find_suggestions
 from aetagger.cases.terms.triggers import Triggers
 from aetagger.document import Term
 from aetagger.errors import InputError, ModelError
@@ -32,7 +32,7 @@ class TermModel:
     `parameters` say how it was trained; prediction does not use them.
     """
 
-    vocabulary: Vocabulary
+    vocabulary: TermVocabulary
     triggers: Triggers
     bias: float
     feature_weights: dict[str, float]
@@ -52,7 +52,7 @@ class TermModel:
     def __call__(self, cases: CaseBatch) -> None:
         """The step: give each report its terms, best first."""
         passages = self.vocabulary.read(cases)
-        found = find_candidates(passages, self.vocabulary, self.triggers)
+        found = find_suggestions(passages, self.vocabulary, self.triggers)
         # A context that is not in the table is -1, and so takes the zero at the end.
         rows = find_pairs(self._context_table, found.context_keys)
         in_context = np.append(self.context_weights, 0).take(rows)
@@ -93,7 +93,7 @@ class TermModel:
             raise ModelError(
                 f"{path} is not a coder. Pass a tagger with -m, and make a coder with train-coder"
             )
-        vocabulary = Vocabulary(bundle.settings.pop("words"), bundle.settings.pop("names"))
+        vocabulary = TermVocabulary(bundle.settings.pop("words"), bundle.settings.pop("names"))
         triggers = Triggers(**bundle.parts[0].arrays)
         return cls(vocabulary, triggers, **(bundle.settings | bundle.arrays))
 

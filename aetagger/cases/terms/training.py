@@ -11,9 +11,15 @@ from scipy import sparse
 
 from aetagger.analysis.sections import sections
 from aetagger.cases.case_batch import Step
-from aetagger.cases.terms.candidates import CONTEXT_KINDS, NEARBY_WORD, PLACE, find_candidates
-from aetagger.cases.terms.passages import STATUSES, Passages, Vocabulary, context_word, word_stem
+from aetagger.cases.terms.passages import (
+    STATUSES,
+    Passages,
+    TermVocabulary,
+    context_word,
+    word_stem,
+)
 from aetagger.cases.terms.ranker_learning import fit_ranker
+from aetagger.cases.terms.suggestions import CONTEXT_KINDS, NEARBY_WORD, PLACE, find_suggestions
 from aetagger.cases.terms.term_model import TermModel
 from aetagger.cases.terms.trigger_learning import ClueCounts
 from aetagger.cases.terms.triggers import NAMED_TERM
@@ -67,7 +73,7 @@ def train_term_model(
     for fold in filter(batches.__getitem__, range(FOLDS)):
         triggers = counts.triggers(weights * (folds != fold))
         for passages in batches[fold]:
-            found.append(find_candidates(passages, vocabulary, triggers))
+            found.append(find_suggestions(passages, vocabulary, triggers))
             rows.append(found[-1].reports + shift)
             shift += passages.report_count
     owners, terms = np.concatenate(rows), np.concatenate([one.terms for one in found])
@@ -76,7 +82,7 @@ def train_term_model(
     return _without_unused_words(TermModel(vocabulary, counts.triggers(weights), *ranker))
 
 
-def _common_vocabulary(reports: Sequence[CodedReport], min_reports: int) -> Vocabulary:
+def _common_vocabulary(reports: Sequence[CodedReport], min_reports: int) -> TermVocabulary:
     """Keep the words that enough cases hold, and the terms that have no other word.
 
     A rarer word may be a person's name or number.
@@ -102,7 +108,7 @@ def _common_vocabulary(reports: Sequence[CodedReport], min_reports: int) -> Voca
         )
     contexts = [context_word("meaning", meaning) for meaning in (*MEANINGS, None)]
     contexts += [context_word("section", key) for key in sections(Batch([])).keys]
-    return Vocabulary(["", *sorted(set(map(word_stem, common)) - {""}), *contexts], names)
+    return TermVocabulary(["", *sorted(set(map(word_stem, common)) - {""}), *contexts], names)
 
 
 def _words_of(texts: Sequence[str]) -> Iterator[set[str]]:
@@ -133,4 +139,4 @@ def _without_unused_words(model: TermModel) -> TermModel:
         *model.vocabulary.name_words[0].tolist(),
     }
     words = [word if index in used else "" for index, word in enumerate(model.vocabulary.words)]
-    return replace(model, vocabulary=Vocabulary(words, model.names))
+    return replace(model, vocabulary=TermVocabulary(words, model.names))

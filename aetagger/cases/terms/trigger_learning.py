@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, Vocabulary
+from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, TermVocabulary
 from aetagger.cases.terms.triggers import NAMED_TERM, SINGLE_WORD, Triggers, find_clues
 from aetagger.kernels import Floats, Ints, Longs
 from aetagger.text.pairs import MISSING, find_pairs, pair_table
@@ -31,7 +31,7 @@ class ClueCounts:
     `gold` marks each report's terms, with the reports in the order of `batches`.
     """
 
-    def __init__(self, batches: Sequence[Passages], vocabulary: Vocabulary, gold: Any) -> None:
+    def __init__(self, batches: Sequence[Passages], vocabulary: TermVocabulary, gold: Any) -> None:
         self._gold = sparse.csc_array(gold)
         words, bounds = vocabulary.name_words
         priors = [

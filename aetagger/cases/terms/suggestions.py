@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, Vocabulary, ranges
+from aetagger.cases.terms.passages import AFFIRMED, STATUSES, Passages, TermVocabulary, ranges
 from aetagger.cases.terms.triggers import (
     NAMED_TERM,
     PAIR_DISTANCE,
@@ -26,11 +26,11 @@ _LIKELY = 0.3
 _PAIR_APPEAL = 0.6
 
 
-class Candidates(NamedTuple):
+class Suggestions(NamedTuple):
     """Ordered by report. `left` and `right` are the first and last word of the best evidence.
 
     Every term weighs the `features` alike, so a rare term gains from the common ones. Row `i` of
-    `context_keys` describes the candidate `context_owners[i]`.
+    `context_keys` describes the suggestion `context_owners[i]`.
     """
 
     reports: Ints
@@ -42,7 +42,9 @@ class Candidates(NamedTuple):
     context_owners: Longs
 
 
-def find_candidates(passages: Passages, vocabulary: Vocabulary, triggers: Triggers) -> Candidates:
+def find_suggestions(
+    passages: Passages, vocabulary: TermVocabulary, triggers: Triggers
+) -> Suggestions:
     """Return each term that some clue in a report suggests."""
     clues = find_clues(passages)
     found, entries = triggers.match(clues)
@@ -104,11 +106,11 @@ def find_candidates(passages: Passages, vocabulary: Vocabulary, triggers: Trigge
     # A reader wants "fainted", although "patient fainted" may be a slightly better clue.
     shown = np.lexsort((left, -claims * np.where(kinds >= 0, _PAIR_APPEAL, 1), pairs))[firsts]
     evidence = _with_name_words(passages, vocabulary, terms[best], left[shown], right[shown])
-    return Candidates(reports, terms[best], *evidence, columns, *contexts)
+    return Suggestions(reports, terms[best], *evidence, columns, *contexts)
 
 
 def _with_name_words(
-    passages: Passages, vocabulary: Vocabulary, terms: Ints, first: Ints, last: Ints
+    passages: Passages, vocabulary: TermVocabulary, terms: Ints, first: Ints, last: Ints
 ) -> tuple[Ints, Ints]:
     """Widen evidence over the adjoining words of the term's name: "[chest x-]ray was normal"."""
     clauses, edges = passages.clauses, []
@@ -125,9 +127,9 @@ def _with_name_words(
 
 
 def _name_features(
-    passages: Passages, vocabulary: Vocabulary, terms: Ints, first: Ints, strengths: Floats
+    passages: Passages, vocabulary: TermVocabulary, terms: Ints, first: Ints, strengths: Floats
 ) -> dict[str, Floats]:
-    """Measure how much of each term's name the report says, itself or through other candidates."""
+    """Measure how much of each term's name the report says, itself or through other suggestions."""
     all_words, bounds = vocabulary.name_words
     places, owners = ranges(bounds[terms], bounds[terms + 1])
     words, evidence = all_words[places], first[owners]
