@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 
 from aetagger.formats.io.ids import is_placeholder
+from aetagger.formats.tables.headers import has_id
 from aetagger.formats.tables.separators import NO_SEPARATOR, Layout
 
 _ID = re.compile(r"(?=\S*\d)\S{1,100}")
@@ -34,6 +35,7 @@ class RowShape:
             ),
             None,
         )
+        self._starts_with_id = has_id(header[:1])
         self._has_line_breaks = sum(any("\n" in cell for cell in row) for row in body) > 1
         self._id_step = None if self.key is None else _largest_step(body, self.key)
         named = max(index for index, name in enumerate(header, 1) if name.strip())
@@ -94,7 +96,8 @@ class RowShape:
         exact = len(cells) in self.lengths
         if self.key is None:
             is_prose = not self._bare and any(cell.startswith(" ") for cell in cells)
-            is_telling = self._size > (1 if self._bare else 2)
+            alike = self._starts_with_id and len(cells[0]) == len(model[0])  # IDs such as A and B
+            is_telling = self._size > (1 if self._bare or alike else 2)
             return exact and is_telling and not (is_prose or self._has_line_breaks)
         if min(len(cells), len(model)) < self._size or (self._bare and not exact):
             return False

@@ -28,7 +28,8 @@ def is_table(source: Source) -> bool:
     if layout.header_index is not None and _heads_table(layout):
         above = [row for row in layout.rows[: layout.header_index] if any(row)]
         is_vague = max(map(headers.narrative_fit, header)) == headers.Fit.VAGUE
-        if is_vague and any(map(is_prose, above)):
+        is_short = len(layout.rows) < headers.HEADER_SEARCH_ROWS
+        if is_vague and any(is_prose(row, unfinished=is_short) for row in above):
             return False
         if not above or not (is_vague or any(map(is_prose, above))):
             return True
@@ -51,15 +52,18 @@ def _table_or_narrative(source: Source) -> InputError:
 
 def _heads_table(layout: Layout) -> bool:
     header, body = layout.header, layout.body
-    if layout.separator == NO_SEPARATOR:
+    if len(header) < 2:
         return False
     if headers.has_id(header) and (layout.separator == "\t" or _are_names(header)):
         return True
+    if layout.header_index == 0 and body and all(map(headers.is_column_name, header)):
+        return True
+    # In a form, "Narrative" and a tab come before the narrative, among other such lines.
+    is_form = len(header) == 2 and headers.narrative_fit(header[0])
+    is_first = not any(len(row) == len(header) for row in layout.rows[: layout.header_index])
     is_filled = 2 * sum(len(row) == len(header) for row in body) > len(body)
     is_tabbed = layout.separator == "\t" and all(len(cell.split()) < 6 for cell in header)
-    # In a form, "Narrative" and a tab come before the narrative, below other such lines.
-    is_first = not any(len(row) == len(header) for row in layout.rows[: layout.header_index])
-    return is_filled and is_first and (is_tabbed or _are_names(header))
+    return is_filled and is_first and ((is_tabbed and not is_form) or _are_names(header))
 
 
 def _is_regular(layout: Layout) -> bool:

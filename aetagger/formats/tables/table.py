@@ -29,11 +29,14 @@ class InputTable(NamedTuple):
     sample: Sequence[Sequence[str]] = ()
 
 
-def is_prose(row: Sequence[str]) -> bool:
-    """Say whether a row above a header reads like part of a narrative, and not like a title."""
+def is_prose(row: Sequence[str], *, unfinished: bool = False) -> bool:
+    """Say whether a row above a header reads like part of a narrative, and not like a title.
+
+    With `unfinished`, a few words count even without a full stop.
+    """
     text = " ".join(row).strip()
     words = len(text.split())
-    is_sentence = words >= 10 or (words >= 3 and text.endswith((".", "!", "?")))
+    is_sentence = words >= 10 or (words >= 3 and (unfinished or text.endswith((".", "!", "?"))))
     return words >= 60 or (is_sentence and not _ABOUT_THE_FILE.search(text))
 
 

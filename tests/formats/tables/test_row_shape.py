@@ -49,6 +49,12 @@ def test_the_lines_of_a_broken_cell_become_no_report(table, write, read):
     assert "lines 2-5: a quote" in error
 
 
+def test_ids_without_digits(write, read):
+    result = read(write("a.csv", 'id,text\nA,"Rash\nB,Fever\nC,Lump of 2"\nD,Cough\n'))
+    assert result.rows == [("D", "Cough")]
+    assert "lines 2-4: a quote" in result.errors[0]
+
+
 def test_an_unquoted_line_break_invents_no_report(write, read):
     result = read(write("a.csv", "id,text\n1,Rash in\nJane Roe, aged 54\n2,Hives\n3,Cough\n"))
     assert [id for id, _ in result.rows] == ["1", "2", "3"]

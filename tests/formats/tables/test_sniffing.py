@@ -11,6 +11,8 @@ from aetagger.errors import InputError
         "pt recvd vax;mom reported crying;high pitch\ncry;advised to see MD;to er\n",
         "Case ID: 12, seen on Monday\nNarrative: rash, then fever\n",
         "Case ID\t4471\nAge\t4\nNarrative\tRash\n",
+        "PT ADMITTED WITH SEPSIS\nTest,Result,Notes\nALT,80,high\nAST,70,high\n",
+        "Narrative\tRash\nAge\t4\n",
         "BP\t120/80\nHR\t88\n",
         "Narrative\nRash on Monday.\nFever on Tuesday.\n",
         "Hepatitis B\nBlood group O\nTakes vitamin E\n",
