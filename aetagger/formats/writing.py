@@ -158,8 +158,10 @@ def _counted(
 def new_file(path: PathLike) -> Iterator[Any]:
     """Open a draft of `path` for bytes, gzipped if its name says so. `-` is standard output."""
     with ExitStack() as stack:
-        file: Any = sys.stdout.buffer
-        if str(path) != "-":
+        file: Any
+        if str(path) == "-":
+            file = sys.stdout.buffer
+        else:
             file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         if Path(path).suffix.lower() == ".gz":
             file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))

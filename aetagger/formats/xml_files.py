@@ -9,13 +9,13 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser, iterparse
+from defusedxml.ElementTree import DefusedXMLParser
 
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.formats.corpora import clamp, knowtator
 from aetagger.formats.io.decoding import text_reader
-from aetagger.formats.io.source import Source
+from aetagger.formats.io.source import BLOCK, Source
 from aetagger.formats.reports import e2b
 
 MAX_DEPTH = 100  # E2B(R3) reaches about 25
@@ -48,16 +48,15 @@ _USUAL_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "iso88
 
 def read(source: Source) -> Iterator[Document]:
     """Yield the documents of an E2B, Knowtator or CLAMP file."""
-    elements = _elements(source)
-    root = next(elements)
+    records = _root_and_records(source)
+    root = next(records)
     if root.tag in _SETTINGS_ROOTS:
         source.options.losses["files of a labelling tool's settings"] += 1
         return
     if root.tag not in _ROOTS:
         raise source.error(f"<{root.tag[:40]}> is not the root of an E2B, Knowtator or CLAMP file")
-    name, tag, parse = _ROOTS[root.tag]
+    name, _, parse = _ROOTS[root.tag]
     source.say(f"read as {name}")
-    records = (element for element in elements if element.tag == tag)
     for count, record in enumerate(records, 1):
         try:
             document = parse(record, source)
@@ -78,25 +77,49 @@ def recognises(head: str) -> bool:
     return bool(re.match(rf"\s*<(\?xml|!DOCTYPE ichicsr|(\w+:)?({'|'.join(_ROOTS)})\b)", head))
 
 
-def _elements(source: Source) -> Iterator[Element]:
-    """Yield the root as it starts, and then each element as it ends, without its namespace."""
-    parser = DefusedXMLParser(target=TreeBuilder())
+class _Tree:
+    """Builds elements without their namespaces, and lists the root and each record that ends."""
+
+    def __init__(self, source: Source) -> None:
+        self.ready: list[Element] = []
+        self._source, self._builder = source, TreeBuilder()
+        self._depth, self._record = 0, ""
+        self.data, self.comment = self._builder.data, self._builder.comment
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        element = self._builder.start(tag.rpartition("}")[2], attributes)
+        self._depth += 1
+        if self._depth == 1:
+            self.ready.append(element)
+            self._record = _ROOTS[element.tag].record if element.tag in _ROOTS else ""
+        elif self._depth > MAX_DEPTH:
+            raise self._source.error(f"the limit for XML nesting is {MAX_DEPTH} levels")
+
+    def end(self, tag: str) -> None:
+        element = self._builder.end(tag.rpartition("}")[2])
+        self._depth -= 1
+        if element.tag == self._record:
+            self.ready.append(element)
+
+
+def _root_and_records(source: Source) -> Iterator[Element]:
+    tree = _Tree(source)
+    parser = DefusedXMLParser(target=tree)
     parser.entity.update(entitydefs)  # E2B(R2) defines &eacute; and the like in a DTD, left unread
-    depth = 0
     try:
-        for event, element in iterparse(_text(source), ("start", "end"), parser):
-            depth += 1 if event == "start" else -1
-            if depth > MAX_DEPTH:
-                raise source.error(f"the limit for XML nesting is {MAX_DEPTH} levels")
-            if event == "start":
-                element.tag = element.tag.rpartition("}")[2]
-            if event == "end" or depth == 1:
-                yield element
+        with _text(source) as text:
+            while block := text.read(BLOCK):
+                parser.feed(block)
+                yield from tree.ready
+                tree.ready.clear()
+        parser.close()
+        yield from tree.ready
     except DefusedXmlException:
         raise source.error("XML that declares entities is refused") from None
     except InputError:
         raise
     except (ParseError, LookupError, ValueError) as error:
+        yield from tree.ready  # the records before the fault are sound
         raise source.error(f"not well-formed XML ({error})") from None
 
 
