@@ -180,7 +180,7 @@ def test_an_interrupt_leaves_earlier_output(start):
         process.stdin.write(b'{"text": "Rash"}\n' * 20_000)
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        assert process.communicate()[1].strip() == b"Interrupted."
+        assert process.communicate()[1].splitlines()[1:] == [b"Interrupted."]
     assert process.returncode == 130
     assert Path("out.jsonl").read_text() == "earlier"
     assert len(list(Path().iterdir())) == 2
