@@ -16,8 +16,8 @@ from aetagger.labels import LabelScheme, Meaning
 # They are joined into one module, so each may use the constants of those before it.
 _SCRIPTS = (
     *("elements", "reports", "offsets", "search", "filters", "corrections", "corrected_record"),
-    *("corrected_case", "work", "downloads", "narrative", "glance", "details", "card", "sidebar"),
-    *("status", "paging", "selection", "editor", "keys", "main"),
+    *("corrected_drugs", "corrected_case", "work", "downloads", "narrative", "glance", "details"),
+    *("card", "sidebar", "status", "paging", "selection", "editor", "keys", "main"),
 )
 _STYLES = ("page", "report", "media")
 

@@ -91,6 +91,15 @@ def test_moving_the_edges_of_a_mention_keeps_its_links(review, checked, case):
     assert ("warfarin", "fibrillation") in links(checked(page)[0])
 
 
+def test_moving_the_edges_of_a_vaccine_makes_no_new_suspect(review):
+    meta = {"coded_drugs": ["ZORVAX"], "vaccine_types": ["ZOR"]}
+    drugs = [Entity(*span, "Medication", role="suspect") for span in ((0, 6), (21, 27))]
+    page = review([Document("Zorvax booster, like Quilix Forte.", drugs, meta=meta)])
+    add(page, "Zorvax booster", "Medication")
+    add(page, "Quilix Forte", "Medication")
+    assert page.glance() == {"Suspect": "ZORVAX", "Other drugs": "quilix forte"}
+
+
 def test_the_case_counts_and_filters_follow_a_correction(review, case):
     page = review([case, Document("Then epistaxis.", id="R-2")])
     page.tick("Nasal bleeding")

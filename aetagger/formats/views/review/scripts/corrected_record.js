@@ -57,7 +57,7 @@ function correctedRecord(report, mentions) {
     .filter(linkHolds)
     .map(({ type, head, tail }) => ({ type, head: places.get(head), tail: places.get(tail) }));
 
-  // A fact's evidence stays in the text when its mention is deleted, but is void when that is denied.
+  // A fact's evidence outlives the deletion of its mention, but not a denial.
   // The outcome of a deleted event must not become the outcome of the whole report.
   const denied = old.entities.filter((_, source) => retracted(source));
   function factHolds(fact) {

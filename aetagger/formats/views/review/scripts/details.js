@@ -61,7 +61,8 @@ function mentionList(report, filter) {
   const { entities, relations = [] } = report.record;
   const shown = [...entities.keys()].filter((index) => filter.passes(entities[index]));
   const hidden = entities.length - shown.length;
-  const title = `Mentions (${counted(shown.length)}${hidden > 0 ? `, and ${counted(hidden)} that the filters hide` : ""})`;
+  const others = hidden > 0 ? `, and ${counted(hidden)} that the filters hide` : "";
+  const title = `Mentions (${counted(shown.length)}${others})`;
   const headings = ["Text", "Label", "Assertion", "Drug", "Concept", "Score", "Day", "Offsets"];
   function content() {
     const links = Map.groupBy(relations, ({ tail }) => tail);

@@ -25,7 +25,7 @@ function downloadChecked() {
   announce(`Downloaded ${plural(checked.length, "checked report")}.${reminder}`);
 }
 
-// Naming the labels tells training that a deleted mention is wrong, even if it was its label's last.
+// Naming the labels tells training that a deleted mention is wrong, even a label's last one.
 function trainingLine({ record }) {
   const line = JSON.stringify({
     ...record,

@@ -22,6 +22,8 @@ function editorParts(target) {
   const { entities } = target.report.record;
   const entity = entities[target.index];
   const replaced = entity ? [] : entities.filter((one) => overlap(one, target));
+  const lost =
+    replaced.length > 3 ? plural(replaced.length, "mention") : replaced.map(quoted).join(", ");
   const labelButton = ({ name, explanation }, place) => {
     const attributes = {
       name: "label",
@@ -41,12 +43,7 @@ function editorParts(target) {
   const heading = element("strong", {}, entity ? "" : "Add ", element("bdi", {}, quoted(target)));
   return [
     element("header", {}, heading, button("Close", leaveEditor, { name: "close" })),
-    replaced.length > 0 &&
-      element(
-        "p",
-        { class: "hint" },
-        `This replaces ${replaced.length > 3 ? plural(replaced.length, "mention") : replaced.map(quoted).join(", ")}.`,
-      ),
+    replaced.length > 0 && element("p", { class: "hint" }, `This replaces ${lost}.`),
     element(
       "div",
       { class: "buttons", role: "group", "aria-label": "Label" },
@@ -65,7 +62,8 @@ function mentionControls(target, entity) {
     const select = element("select", { name, "aria-label": heading }, options);
     select.value = entity[name] ?? "";
     select.addEventListener("change", () => {
-      const description = `Set the ${name} of ${quoted(target)} to ${select.selectedOptions[0].text}`;
+      const [{ text }] = select.selectedOptions;
+      const description = `Set the ${name} of ${quoted(target)} to ${text}`;
       correct(report, description, corrected(report, index, select.value || null));
       openEditor(target, { focus: true });
     });
@@ -82,7 +80,7 @@ function mentionControls(target, entity) {
   ];
 }
 
-// It sits under the words, or above them at the foot of the window. On a phone it is a bottom sheet.
+// It sits under the words, or above them at the foot of the window. On a phone it is a sheet.
 function placeEditor(target) {
   const editor = byId("editor");
   const { from, to } = unitRange(target);

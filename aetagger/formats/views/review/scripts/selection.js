@@ -36,7 +36,7 @@ function selectedRange() {
   };
 }
 
-// A drag seldom ends exactly at a word's edge, so it takes whole words and drops the punctuation around them.
+// A drag seldom ends exactly at a word's edge, so it takes whole words, without punctuation.
 function selectedTarget() {
   const { report, from, to } = selectedRange() ?? {};
   if (!(from < to)) return null;
@@ -107,8 +107,9 @@ function offerSelection() {
 }
 
 document.addEventListener("selectionchange", () => pointerIsDown || offerSelection());
-document.addEventListener("pointerdown", ({ target }) => {
-  pointerIsDown = true;
+document.addEventListener("pointerdown", ({ target, button }) => {
+  // A menu that the browser opens swallows the release.
+  pointerIsDown = button === 0 && !target.closest("select");
   if (!target.closest("#editor, #toast")) closeEditor();
 });
 for (const type of ["pointerup", "pointercancel"]) {

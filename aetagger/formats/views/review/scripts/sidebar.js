@@ -70,7 +70,7 @@ function choiceRow(key, value) {
 function fixedValues(key, counts) {
   const { all, seen, excluding } = GROUPS[key];
   for (const value of counts.keys()) seen.add(value);
-  // These two also decide whether untagged words pass, so the reader must be able to tick them again.
+  // These two also decide whether untagged words pass, so they show once they are unticked.
   const needed = (value) =>
     filter.choice[key].includes(value) && (!excluding || value === null || value === "present");
   return all.filter((value) => seen.has(value) || needed(value));
