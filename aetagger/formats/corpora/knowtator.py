@@ -14,6 +14,7 @@ from aetagger.formats.io.characters import printable
 from aetagger.formats.io.folders import with_file_names, write_xml
 from aetagger.formats.io.source import Location, SkippedCounts, Source, folder_of, read_text
 
+_SUFFIX = re.compile(r"(\.knowtator)?\.xml(\.gz)?$", re.IGNORECASE)
 # Where Knowtator 2 and eHOST keep the texts, beside the folder of annotations.
 _TEXT_FOLDERS = ("Articles", "corpus")
 # Their settings and working copies, each with the name of that tool's folder of annotations.
@@ -25,7 +26,7 @@ _SIDE_FOLDERS = {
 
 def text_file(path: Location, name: str = "") -> Location | None:
     """Return the text that a file annotates. Only the last part of a stated `name` is trusted."""
-    name = PureWindowsPath(name).name or re.sub(r"(\.knowtator)?\.xml$", "", path.name)
+    name = PureWindowsPath(name).name or _SUFFIX.sub("", path.name)
     own = folder_of(path)
     folders = [own, *(folder_of(own) / folder for folder in _TEXT_FOLDERS)]
     files = (folder / file for folder in folders for file in (f"{name}.txt", name))

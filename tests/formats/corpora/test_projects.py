@@ -43,6 +43,11 @@ def test_an_ehost_project(tmp_path, write):
     assert spans(read_corpus(tmp_path)) == [[("Rash", "AE")]]
 
 
+def test_a_suffix_in_capitals_does_not_make_a_file_its_own_text(write, read):
+    write("a.txt", "Rash")
+    assert read(write("a.txt.knowtator.XML", "<annotations/>")).rows == [("a", "Rash")]
+
+
 def test_only_an_empty_fragment_is_dropped(tmp_path, write, read):
     write("Articles/a.txt", "Rash after aspirin.")
     write(
