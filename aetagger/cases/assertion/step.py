@@ -88,8 +88,9 @@ def _rule_odds(cases: CaseBatch, examples: Examples) -> Floats:
     by_section = examples.traits["section"].lookup(implied)
     by_cue = cases.get(scope_mentions).assertions
     odds[mentions, by_section] = np.where(by_section, _SECTION_ODDS, 1)
-    # A cue inside the span may be part of the event, as in "no appetite".
-    cue_odds = np.where(examples.traits["cue_inside"].ids, _WEAK_CUE_ODDS, _CUE_ODDS)
+    # A negation inside the span may be part of the event, as in "no appetite".
+    is_inner_negation = (examples.traits["cue_inside"].ids > 0) & (by_cue == _NEGATED)
+    cue_odds = np.where(is_inner_negation, _WEAK_CUE_ODDS, _CUE_ODDS)
     # Nor does a cue's scope decide in "cannot stand without vomiting", or on a drug beyond it.
     cue_odds[(examples.traits["double_negative"].ids > 0) | cases.having(*DRUGS)] = _WEAK_CUE_ODDS
     cue_odds[examples.traits["cue"].lookup({"normal": 1}) > 0] = _ANSWER_ODDS
