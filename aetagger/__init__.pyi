@@ -2,6 +2,7 @@
 
 from .annotation.agreement import Agreement as Agreement
 from .annotation.cohort import select_cohort as select_cohort
+from .annotation.selection import choose_reports as choose_reports
 from .cases.case_batch import CaseBatch as CaseBatch
 from .cases.explanations import explain_decision as explain_decision
 from .distilling.distill import distill as distill

@@ -11,6 +11,7 @@ MAX_NARRATIVE_LENGTH = 10_000_000
 
 Assertion = Literal["present", "negated", "possible", "hypothetical", "historical", "other_person"]
 RelationType = Literal["dosage", "route", "frequency", "duration", "indication", "event"]
+DateOrder = Literal["month_first", "day_first"]
 Role = Literal["suspect", "concomitant", "treatment", "past"]
 FactType = Literal[
     "age", "sex", "seriousness", "outcome", "action", "dechallenge", "rechallenge", "lot"

@@ -13,6 +13,7 @@ COMMANDS = {
     "pretrain": "Adapt a transformer to raw reports.",
     "ablate": "Measure what each feature group adds, by cross-validation.",
     "agreement": "Compare two annotators' labels.",
+    "choose": "Choose the reports to label next.",
     "cohort": "Choose reports to annotate from VAERS files.",
     "split": "Split a corpus for training, validation and testing.",
     "stats": "Count what a labelled corpus holds.",

@@ -11,13 +11,12 @@ from typing import Any, get_args
 
 import click
 
-from aetagger.document import Document
+from aetagger.document import DateOrder, Document
 from aetagger.errors import InputError
 from aetagger.files import as_path
 from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.detection import READERS
 from aetagger.formats.inputs import files_of
-from aetagger.formats.io.dates import DayOrder
 from aetagger.formats.io.source import STDIN, SkippedCounts, shown
 from aetagger.formats.views.terminal import inert
 from aetagger.formats.writing import WRITERS
@@ -74,7 +73,7 @@ def reading_options(command: Command) -> Command:
         ),
         click.option(
             "--date-order",
-            type=click.Choice(get_args(DayOrder)),
+            type=click.Choice(get_args(DateOrder)),
             help="How to read a table's dates such as 03/04/2021.",
         ),
     ]

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-from aetagger.document import Document
+from aetagger.document import DateOrder, Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike, as_path
 from aetagger.formats.corpora.label_map import LabelMap, map_labels
 from aetagger.formats.datasets.catalogue import DATASETS, fetched_folder, find_dataset, load_dataset
 from aetagger.formats.inputs import read_paths
-from aetagger.formats.io.dates import DayOrder
 from aetagger.formats.io.source import Options, SkippedCounts, plain_name, shown
 
 _SPLIT_NAMES = {
@@ -31,7 +30,7 @@ def read_reports(
     id_column: str | None = None,
     keep_columns: str | Sequence[str] = (),
     terms_column: str | Sequence[str] | None = None,
-    date_order: DayOrder | None = None,
+    date_order: DateOrder | None = None,
     on_error: Callable[[InputError], None] | None = None,
     losses: SkippedCounts | None = None,
 ) -> Iterator[Document]:
@@ -86,7 +85,7 @@ def read_reports(
     ...     [(report.id, report.text) for report in read_reports(path)]
     [('007', 'Rash after aspirin.')]
     """
-    if date_order not in (None, *get_args(DayOrder)):
+    if date_order not in (None, *get_args(DateOrder)):
         raise InputError(f"date_order must be month_first or day_first, not {date_order!r}")
     paths = [source] if isinstance(source, str | os.PathLike) else source
     options = Options(

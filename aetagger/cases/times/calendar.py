@@ -6,7 +6,8 @@ from datetime import date
 from functools import lru_cache
 from typing import get_args
 
-from aetagger.cases.times.values import DateOrder, Expression, Readings, calendar_day, in_century
+from aetagger.cases.times.values import Expression, Readings, calendar_day, in_century
+from aetagger.document import DateOrder
 
 LAST_DAY = date.max.toordinal()
 # A date with no year lies in the twelve months that begin this many days before a known one.

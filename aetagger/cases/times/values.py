@@ -20,9 +20,9 @@ from aetagger.cases.times.grammar import (
     UNITS_PLACE,
     WEEKDAYS,
 )
+from aetagger.document import DateOrder
 from aetagger.text.tokens import fold
 
-DateOrder = Literal["month_first", "day_first"]
 # What an offset's own words say that it counts from: "after the shot", "later", "after", "ago".
 Anchor = Literal["exposure", "previous", "named", "now"]
 Readings = tuple[tuple[int, int, int], ...]

@@ -3,9 +3,8 @@
 import re
 from datetime import date
 from functools import lru_cache
-from typing import Literal
 
-DayOrder = Literal["month_first", "day_first"]
+from aetagger.document import DateOrder
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}"
@@ -27,7 +26,7 @@ _NUMBERS = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2{_ANY_YEAR}(?!\d)", re.ASCII)
 
 
 @lru_cache(maxsize=1 << 14)
-def parse_date(written: str, order: DayOrder | None = None) -> str | None:
+def parse_date(written: str, order: DateOrder | None = None) -> str | None:
     """Return the day, or None unless the text gives a whole one that has one reading.
 
     >>> [parse_date(day) for day in ("06-MAR-2023", "25/03/2023", "03/04/2021", "201403")]

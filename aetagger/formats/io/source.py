@@ -15,10 +15,9 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from aetagger.document import Document
+from aetagger.document import DateOrder, Document
 from aetagger.errors import InputError
 from aetagger.formats.io.archives import DAMAGE, Gunzipped
-from aetagger.formats.io.dates import DayOrder
 from aetagger.formats.io.decoding import text_reader
 
 MAX_UNBROKEN_LENGTH = 256_000_000  # characters in one line, or in a file that is not streamed
@@ -39,7 +38,7 @@ class Options:
     id_column: str | None = None
     keep_columns: Sequence[str] = ()
     terms_columns: Sequence[str] = ()
-    date_order: DayOrder | None = None
+    date_order: DateOrder | None = None
     labelled: bool = False  # a folder's texts without annotations are then not reports
     on_error: Callable[[InputError], None] | None = None
     losses: SkippedCounts = field(default_factory=Counter)

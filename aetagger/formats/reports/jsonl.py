@@ -5,10 +5,9 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from aetagger.document import Document
+from aetagger.document import DateOrder, Document
 from aetagger.errors import InputError
 from aetagger.formats.io import json_values
-from aetagger.formats.io.dates import DayOrder
 from aetagger.formats.io.narratives import mark_missing_narrative
 from aetagger.formats.io.source import Options, SkippedCounts
 from aetagger.formats.tables.columns import Columns, cell_text
@@ -26,7 +25,7 @@ class _Meta(msgspec.Struct):
     start_date: str | None = None
     received_date: str | None = None
     onset_date: str | None = None
-    date_order: DayOrder | None = None
+    date_order: DateOrder | None = None
     onset_days: int | None = None
     coded_drugs: list[str] = []
     vaccine_types: list[str] = []

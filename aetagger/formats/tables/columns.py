@@ -9,9 +9,9 @@ from datetime import datetime, time
 from functools import lru_cache
 from typing import Any
 
-from aetagger.document import Document
+from aetagger.document import DateOrder, Document
 from aetagger.errors import InputError
-from aetagger.formats.io.dates import DayOrder, parse_date
+from aetagger.formats.io.dates import parse_date
 from aetagger.formats.io.ids import id_text, is_placeholder
 from aetagger.formats.io.report_fields import whole_number
 from aetagger.formats.io.source import Options
@@ -149,7 +149,7 @@ class _AsText:
         return value if type(value) is str else cell_text(value)
 
 
-def _vaers_order(dates: Sequence[str]) -> DayOrder | None:
+def _vaers_order(dates: Sequence[str]) -> DateOrder | None:
     """The CDC puts the month first. If a date shows that the file no longer does, none is sure."""
     changed = any(parse_date(day) and not parse_date(day, "month_first") for day in dates)
     return None if changed or any(re.match(r"\d\d?\.", day) for day in dates) else "month_first"
