@@ -16,7 +16,6 @@ INPUTS = {"2005": ("2005*", 3), "1990–2005 and 2021": ("*", 1)}
 COMMANDS = {
     "tag": ("tag", "x.jsonl"),
     "summarize": ("summarize", "x.txt"),
-    "summarize to CSV": ("summarize", "x.csv"),
     "listing": ("listing", "x.csv"),
 }
 

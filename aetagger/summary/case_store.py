@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial, reduce
+from functools import partial
 from itertools import chain
 
 import msgspec
@@ -82,7 +82,7 @@ class CaseStore:
                 case = _decode(encoded)
             else:
                 records = self.database.execute(_FOLLOW_UPS, [key])
-                case = reduce(merge_cases, (_decode(record) for [record] in records))
+                case = merge_cases([_decode(record) for [record] in records])
             case.id = case.id or f"#{position}"
             yield case
 

@@ -46,7 +46,8 @@ def match_terms(case: Case, coder: Coder) -> Matching:
         event_codes = {event.code for event in mentioned}
         spare = [term for term in terms if term.codes.isdisjoint(event_codes)]
         for event in mentioned:
-            spare = spare and _others(spare, event, case.text)
+            if spare and event.code not in term_codes:
+                spare = _others(spare, event, case.text)
     return Matching([event.name for event in events], unnamed, terms, spare)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from aetagger.formats.views.case.deaths import death_event
 from aetagger.formats.views.case.records import UNCODED, Case, CaseDrug
 from aetagger.summary.case_store import CaseStore
 from aetagger.summary.disproportionality import Disproportionality, disproportionality
@@ -24,9 +25,12 @@ _TOTALS = """
         FROM pairs GROUP BY heading, name, code;
     CREATE INDEX by_heading ON totals (heading);
 """
+# Death is never cut by the limit.
 _EVENTS = """
-    SELECT * FROM totals WHERE heading = ? AND (code = ?) = ? AND reports >= ?
-    ORDER BY reports DESC, name
+    SELECT * FROM (
+        SELECT * FROM totals WHERE heading = ? AND (code = ?) = ? AND reports >= ?
+        ORDER BY (name, code) = (?, ?) DESC, reports DESC, name LIMIT ?
+    ) ORDER BY reports DESC, name
 """
 _PAIRS_AT_A_TIME = _PLACEMENTS_KEPT = 20_000
 
@@ -104,10 +108,12 @@ class ReportCounter:
         )
 
     def events(
-        self, heading: Heading, *, uncoded: bool = False, fewest: int = 1
+        self, heading: Heading, *, uncoded: bool = False, fewest: int = 1, top: int | None = None
     ) -> Iterator[EventCount]:
         """Yield a heading's coded events, or its uncoded wordings, the most reported first."""
-        rows = self._store.database.execute(_EVENTS, [heading.number, UNCODED, uncoded, fewest])
+        death = death_event(self._store.coder)
+        chosen = heading.number, UNCODED, uncoded, fewest, *death, top or -1
+        rows = self._store.database.execute(_EVENTS, chosen)
         return (EventCount(heading, *cells) for _, *cells in rows)
 
     def cells(self, count: EventCount) -> tuple[int, int, int, int]:

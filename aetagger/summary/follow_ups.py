@@ -1,13 +1,15 @@
 """Decides which records are one report, and merges their cases."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
+from aetagger.document import Term
 from aetagger.formats.views.case.products import ROLE_RANKS
-from aetagger.formats.views.case.records import Answers, Case
+from aetagger.formats.views.case.records import Answers, Case, CaseEvent
 from aetagger.formats.views.case.reduction import join_events
 
+_BETWEEN_NARRATIVES = "\n\n"
 _FIRST_ROW_NUMBERS = (("0", "1"), ("1", "2"))
 
 
@@ -39,7 +41,15 @@ def with_keys(records: Iterable[Record]) -> Iterator[tuple[str | None, int | Non
         yield id, record.follow_up, record.case
 
 
-def merge_cases(earlier: Case, later: Case) -> Case:
+def merge_cases(cases: Sequence[Case]) -> Case:
+    """Merge a report's records, given in order. Halving keeps the cost of very many low."""
+    if len(cases) == 1:
+        return cases[0]
+    middle = len(cases) // 2
+    return _merge_two(merge_cases(cases[:middle]), merge_cases(cases[middle:]))
+
+
+def _merge_two(earlier: Case, later: Case) -> Case:
     """Return `later`, with all that only `earlier` says. Seriousness is never taken back."""
     for name in ("age", "sex", "outcome", "seriousness", "lots"):
         old, new = getattr(earlier, name), getattr(later, name)
@@ -55,11 +65,15 @@ def merge_cases(earlier: Case, later: Case) -> Case:
     later.lists_vaccines |= earlier.lists_vaccines
     later.columns = earlier.columns | {name: cell for name, cell in later.columns.items() if cell}
 
-    for event in earlier.events:
-        event.start, event.end = event.start + len(later.text) + 2, event.end + len(later.text) + 2
-    for term in earlier.terms:
-        term.start, term.end = term.start + len(later.text) + 2, term.end + len(later.text) + 2
-    later.text, later.terms = f"{later.text}\n\n{earlier.text}", later.terms + earlier.terms
+    shift = len(earlier.text) + len(_BETWEEN_NARRATIVES)
+    for drug in later.drugs:
+        drug.start += shift
+    spans: list[CaseEvent | Term] = [*later.events, *later.terms]
+    for span in spans:
+        if span.end:
+            span.start, span.end = span.start + shift, span.end + shift
+    later.text = earlier.text + _BETWEEN_NARRATIVES + later.text
+    later.terms = earlier.terms + later.terms
     events = {(event.name, event.code): event for event in earlier.events}
     for event in later.events:
         key = event.name, event.code

@@ -15,9 +15,11 @@ from aetagger.summary.coded_terms import match_terms, stems
 
 _SCHEMA = """
     CREATE TABLE leads (report, serious, kind, name, code, context, place, odds, terms, spare);
+    CREATE TABLE missed (lead);
     CREATE TABLE gaps (lead, score);
 """
-_LEADS = "SELECT rowid, kind, name, odds, terms, spare FROM leads"
+_LEADS = "SELECT rowid, name, terms, spare FROM leads"
+_MISSED = "SELECT lead, kind, name, odds FROM missed JOIN leads ON lead = leads.rowid"
 _CUT = """
     DELETE FROM gaps WHERE score < :listed
     AND rowid NOT IN (SELECT rowid FROM gaps ORDER BY score DESC LIMIT :fewest)
@@ -32,6 +34,7 @@ _TOTALS = """
     ORDER BY kind DESC, serious_reports DESC, reports DESC, name
 """
 _CONTEXT = 200  # characters on each side of a mention, within which its sentence is quoted
+_LEADS_AT_A_TIME = 2_000
 _SEPARATOR = "\x1f"
 
 # A term stands in for a mention if it does so this often, and in this share of the chances.
@@ -69,6 +72,8 @@ class Gaps:
         self._mentioned: Counter[str] = Counter()
         self._unnamed: Counter[str] = Counter()
         self._spare_beside: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._missed: Counter[str] = Counter()
+        self._leads: list[tuple[Any, ...]] = []
         self.compared = 0
         self._database.executescript(_SCHEMA)
 
@@ -78,16 +83,19 @@ class Gaps:
         if not (case.has_narrative and (case.coded_events or has_drugs)):
             return
         self.compared += listed
-        leads = self._event_leads(case, listed) if case.coded_events else []
+        leads = self._leads
+        if case.coded_events:
+            leads += self._event_leads(case, listed)
         if has_drugs and listed:
             drugs = [drug for drug in case.drugs if _is_missed(drug, case)]
             leads += [(*_lead(case, "drug", drug), drug.score * 2, "", "") for drug in drugs]
-        if leads:
-            self._database.executemany(f"INSERT INTO leads VALUES (?{', ?' * 9})", leads)
+        if len(leads) >= _LEADS_AT_A_TIME:
+            self._flush()
 
     def finish(self) -> None:
-        missed = Counter(name for _, _, name, _ in self._without_stand_ins())
-        self._database.executemany("INSERT INTO gaps VALUES (?, ?)", self._scores(missed))
+        self._flush()
+        self._database.executemany("INSERT INTO missed VALUES (?)", self._without_stand_ins())
+        self._database.executemany("INSERT INTO gaps VALUES (?, ?)", self._scores())
         self._database.execute(_CUT, {"listed": _LISTED_SCORE, "fewest": _FEWEST_LISTED})
 
     def by_report(self) -> Iterator[Gap]:
@@ -119,16 +127,25 @@ class Gaps:
             leads.append((*_lead(case, "event", event), odds * listed, *names))
         return leads
 
-    def _without_stand_ins(self) -> Iterator[tuple[int, str, str, float]]:
-        """Each lead is judged by the other reports alone."""
-        for lead, kind, name, odds, terms, spare in self._database.execute(_LEADS):
-            beside, own = self._spare_beside[name], spare.split(_SEPARATOR)
-            least = max(_FEWEST_STAND_INS, _LEAST_STAND_IN_SHARE * (self._unnamed[name] - 1))
-            if all(beside.get(term, 0) - (term in own) < least for term in terms.split(_SEPARATOR)):
-                yield lead, kind, name, odds
+    def _flush(self) -> None:
+        self._database.executemany(f"INSERT INTO leads VALUES (?{', ?' * 9})", self._leads)
+        self._leads.clear()
 
-    def _scores(self, missed: Counter[str]) -> Iterator[tuple[int, float]]:
-        for lead, kind, name, odds in self._without_stand_ins():
+    def _without_stand_ins(self) -> Iterator[tuple[int]]:
+        """Each lead is judged by the other reports alone."""
+        for lead, name, terms, spare in self._database.execute(_LEADS):
+            beside = self._spare_beside[name]
+            least = max(_FEWEST_STAND_INS, _LEAST_STAND_IN_SHARE * (self._unnamed[name] - 1))
+            likely = [term for term in terms.split(_SEPARATOR) if beside.get(term, 0) >= least]
+            if not any(
+                beside[term] - (term in spare.split(_SEPARATOR)) >= least for term in likely
+            ):
+                self._missed[name] += 1
+                yield (lead,)
+
+    def _scores(self) -> Iterator[tuple[int, float]]:
+        missed = self._missed
+        for lead, kind, name, odds in self._database.execute(_MISSED):
             if kind == "event":
                 coded = self._mentioned[name] - missed[name] + _PRIOR_CODED
                 coded_elsewhere = coded / (missed[name] - 1 + _PRIOR_MISSED)

@@ -1,6 +1,7 @@
 """The tables of a summary. Rows are made as they are read, so a long table can go to a file."""
 
 import heapq
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, islice
@@ -8,7 +9,6 @@ from typing import NamedTuple
 
 from aetagger.errors import InputError
 from aetagger.formats.views.case.records import Case, CaseEvent
-from aetagger.formats.views.case.reduction import death_event
 from aetagger.formats.views.result_tables import Cell, Table
 from aetagger.summary.case_store import CaseStore, temporary_space
 from aetagger.summary.counter import ReportCounter
@@ -55,9 +55,9 @@ class SummaryTables:
     def __init__(
         self, store: CaseStore, *, top: int | None, pool: str | None, serious: bool, by: str | None
     ) -> None:
-        self._store, self.top, self._pool, self._serious_only = store, top, pool, serious
+        self._store, self._pool, self._serious_only = store, pool, bool(serious)
+        self.top = top and min(top, sys.maxsize)
         self.stratum = STRATA[by][0] if by else None
-        self._death = death_event(store.coder)
         with temporary_space():
             self._counts = ReportCounter(store, pool, by)
             for case in filter(self._is_counted, store):
@@ -95,7 +95,8 @@ class SummaryTables:
         return " ".join(filter(None, notes))
 
     def events(self) -> StreamedTable:
-        counts = (count for heading in self._counts.headings for count in self._listed(heading))
+        counter = self._counts
+        counts = (count for one in counter.headings for count in counter.events(one, top=self.top))
         return self._measured("Events that reports state for each drug", counts, self.note)
 
     def signals(self, most: int | None = None) -> StreamedTable:
@@ -121,7 +122,7 @@ class SummaryTables:
         rows = (
             self._row(one, one.name, one.code, one.reports, count.name, *_count_cells(count))
             for one in self._counts.headings
-            for count in islice(self._counts.events(one, uncoded=True), self.top)
+            for count in self._counts.events(one, uncoded=True, top=self.top)
         )
         header = self._header(*_DRUG, "Wording", *_COUNTS)
         return StreamedTable("Wordings with no code", header, rows)
@@ -175,15 +176,6 @@ class SummaryTables:
 
     def _is_counted(self, case: Case) -> bool:
         return not self._serious_only or case.serious
-
-    def _listed(self, heading: Heading) -> Iterator[EventCount]:
-        """Yield the `top` most reported events. Death takes the last place if it would be cut."""
-        counts = self._counts.events(heading)
-        if self.top is None:
-            return counts
-        listed = list(islice(counts, self.top))
-        deaths = [count for count in counts if (count.name, count.code) == self._death]
-        return iter(listed[: self.top - len(deaths)] + deaths)
 
     def _measured(self, title: str, counts: Iterable[EventCount], note: str) -> StreamedTable:
         def row(count: EventCount) -> list[Cell]:

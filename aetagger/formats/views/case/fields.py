@@ -53,6 +53,10 @@ class ReportFields(msgspec.Struct, gc=False):
         return None
 
     @property
+    def says_serious(self) -> bool | None:
+        return self.serious if self.seriousness is None else bool(self.serious or self.seriousness)
+
+    @property
     def lists_vaccines(self) -> bool:
         """Whether `coded_drugs` holds every vaccine given, and nothing else."""
         return self.vaccine_types is not None and bool(self.coded_drugs)

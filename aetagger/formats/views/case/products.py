@@ -28,17 +28,19 @@ def find_products(
 ) -> tuple[list[CaseDrug], dict[int, CaseDrug]]:
     """Return the products, and the product of each of the drug `mentions` that has one."""
     entities, is_vaers = document.entities, fields.lists_vaccines
-    in_fields: dict[str, CaseDrug] = {}
+    by_name: dict[str, CaseDrug] = {}
     for written in fields.coded_drugs:
         name, code, concept = field_product(written, is_vaers, coder)
         role = fields.drug_roles.get(written, "suspect")
-        if name not in in_fields or role == "suspect":
-            in_fields[name] = CaseDrug(name, code, concept, role, True)
-    listed = list(in_fields.values())
+        if name not in by_name or role == "suspect":
+            by_name[name] = CaseDrug(name, code, concept, role, True)
+    listed = list(by_name.values())
     if not mentions:
         return listed, {}
 
     drugs, product_of, unnamed = listed.copy(), {}, []
+    # Only the fields' products and vaccines take in mentions that have another name.
+    hosts = listed.copy()
     roles = _roles(document, mentions, has_events or bool(listed))
     # Brands come first, so that "the flu shot" can join the one that the report names later.
     for index in sorted(roles, key=lambda index: _is_vaccine_type(entities[index].concept)):
@@ -46,11 +48,14 @@ def find_products(
         if words_of(entity.text) <= _GENERIC_WORDS:
             unnamed += [index] * (role == "suspect")
             continue
-        drug = _same_product(entity, drugs)
+        name, code = name_and_code(entity.text, entity.concept)
+        drug = by_name.get(name) or _same_product(entity, code, hosts)
         if drug is None:
-            drug = CaseDrug(*name_and_code(entity.text, entity.concept), entity.concept, None)
+            drug = by_name[name] = CaseDrug(name, code, entity.concept, None)
             drug.score, drug.start = entity.score or 1.0, entity.start
             drugs.append(drug)
+            if entity.concept and entity.concept.vaccine_type:
+                hosts.append(drug)
         drug.mentions.append(index)
         if ROLE_RANKS[role] < ROLE_RANKS[drug.narrative_role]:
             drug.narrative_role = role
@@ -106,11 +111,9 @@ def _roles(document: Document, mentions: list[int], needs_link: bool) -> dict[in
     return roles
 
 
-def _same_product(entity: Entity, drugs: list[CaseDrug]) -> CaseDrug | None:
-    concept = entity.concept
-    name, code = name_and_code(entity.text, concept)
+def _same_product(entity: Entity, code: str, drugs: list[CaseDrug]) -> CaseDrug | None:
     for drug in drugs:
-        if drug.name == name or drug.code == code != UNCODED:
+        if drug.code == code != UNCODED:
             return drug
     alike = [drug for drug in drugs if _may_be_same(entity, drug)]
     return alike[0] if len(alike) == 1 else None

@@ -1,13 +1,12 @@
 """Reduces a tagged report to its case."""
 
-import re
 from collections.abc import Collection
-from functools import lru_cache
 from typing import Any, get_args
 
 from aetagger.cases.coding.coder import Coder
 from aetagger.document import Assertion, Document, Entity, Fact
 from aetagger.formats.tables.columns import cell_text
+from aetagger.formats.views.case.deaths import add_death, death_event, settle_death
 from aetagger.formats.views.case.fields import ReportFields
 from aetagger.formats.views.case.products import find_products, names_a_vaccine
 from aetagger.formats.views.case.records import (
@@ -30,8 +29,6 @@ ASSERTION_RANKS = {
     )
 }
 _HAPPENED = ("present", "possible")
-# At most three words, with no end of a sentence or clause.
-_ADJOINING = re.compile(r"[ ,]{0,2}(\w{1,12} ){0,3}")
 _DRUG_FACTS = ("action", "dechallenge", "rechallenge", "lot")
 
 
@@ -50,12 +47,8 @@ def case_of(
     >>> case.suspects[0].details, case.criteria, [event.name for event in case.events]
     ([('dosage', '5 mg')], ['death'], ['Death'])
     """
-    coder, fields, entities = (
-        coder or Coder.load(),
-        ReportFields.of(document.meta),
-        document.entities,
-    )
-    scheme = LabelScheme.of(document.meta)
+    coder, entities = coder or Coder.load(), document.entities
+    fields, scheme = ReportFields.of(document.meta), LabelScheme.of(document.meta)
     meanings = list(map(scheme.meaning, [entity.label for entity in entities]))
     drug_mentions = [index for index, meaning in enumerate(meanings) if meaning in DRUGS]
     drugs, product_of = find_products(document, fields, drug_mentions, "event" in meanings, coder)
@@ -65,7 +58,7 @@ def case_of(
     for relation in document.relations:
         if drug := product_of.get(relation.head):
             if relation.type != "event":
-                _add_detail(drug, relation.type, entities[relation.tail].text)
+                drug.details.append((relation.type, entities[relation.tail].text))
             elif drug.role == "suspect" and not given_together:
                 blamed.setdefault(relation.tail, []).append(drug.name)
     events: dict[tuple[str, str], CaseEvent] = {}
@@ -84,9 +77,7 @@ def case_of(
         Answers(fields.lots),
         drugs,
         list(events.values()),
-        fields.serious
-        if fields.seriousness is None
-        else bool(fields.serious or fields.seriousness),
+        fields.says_serious,
         fields.lists_vaccines,
         fields.coded_events,
         fields.start_date,
@@ -99,20 +90,14 @@ def case_of(
     )
     if document.facts:
         _add_facts(case, document.facts, product_of)
+    for drug in drugs:
+        if len(drug.details) > 1:
+            drug.details = list(dict.fromkeys(drug.details))
     death = events.get(death_event(coder))
-    _settle_death(case, mentioned=death is not None and death.assertion == "present")
+    settle_death(case, mentioned=death is not None and death.assertion == "present")
     if case.fatal and "present" in assertions:
-        if death is None:
-            case.events.append(death := CaseEvent(*death_event(coder)))
-        death.assertion, death.drugs = "present", []
-        onsets = fields.days_to_death, death.onset_days, _stated_days_to_death(document)
-        death.onset_days = next((days for days in onsets if days is not None), None)
+        add_death(case, document, fields, coder)
     return case
-
-
-def _add_detail(drug: CaseDrug, type: str, words: str) -> None:
-    if (type, words) not in drug.details:
-        drug.details.append((type, words))
 
 
 def _add_mention(
@@ -130,11 +115,11 @@ def _add_mention(
 
 def join_events(one: CaseEvent, other: CaseEvent) -> CaseEvent:
     """Return the surer of two accounts of an event, with the earlier onset and all drugs."""
-    mentions = one.mentions + other.mentions
+    one.mentions += other.mentions
+    other.mentions = one.mentions
     ranks = ASSERTION_RANKS
     if (ranks[other.assertion], -other.score) < (ranks[one.assertion], -one.score):
         one, other = other, one
-    one.mentions = mentions
     if other.assertion == one.assertion or other.assertion in _HAPPENED:
         one.drugs = list(dict.fromkeys(one.drugs + other.drugs))
         if one.onset_days is None or (
@@ -149,7 +134,7 @@ def _add_facts(case: Case, facts: list[Fact], product_of: dict[int, CaseDrug]) -
     for fact in facts:
         values.setdefault(fact.type, []).append(fact.value)
         if fact.type in _DRUG_FACTS and fact.entity in product_of:
-            _add_detail(product_of[fact.entity], fact.type, str(fact.value))
+            product_of[fact.entity].details.append((fact.type, str(fact.value)))
     case.age.narrative, case.sex.narrative = (values.get(key, [None])[0] for key in ("age", "sex"))
     if stated := values.get("seriousness"):
         case.seriousness.narrative = [one for one in SERIOUSNESS_CRITERIA if one in stated]
@@ -170,36 +155,3 @@ def _outcome(facts: list[Fact]) -> str | None:
         if fact.value != "unknown" or fact.entity not in latest:
             latest[fact.entity] = fact.value
     return next((outcome for outcome in OUTCOMES if outcome in latest.values()), None)
-
-
-def _settle_death(case: Case, *, mentioned: bool) -> None:
-    """Make seriousness, outcome and events agree on a death that any one of them gives."""
-    seriousness, outcome = case.seriousness, case.outcome
-    ticked = map(str.lower, case.coded_events) if seriousness.field is None else seriousness.field
-    if outcome.field == "fatal" or "death" in ticked:
-        outcome.field, seriousness.field = "fatal", _with_death(seriousness.field)
-        case.serious_by_field = True
-    if outcome.narrative == "fatal" or "death" in (seriousness.narrative or ()) or mentioned:
-        outcome.narrative, seriousness.narrative = "fatal", _with_death(seriousness.narrative)
-
-
-def _stated_days_to_death(document: Document) -> int | None:
-    """Return the days of a time that stands next to the words for the death."""
-    for fact in document.facts:
-        if fact.value == "death":
-            for time in document.times:
-                between = document.text[min(fact.end, time.end) : max(fact.start, time.start)]
-                if time.days is not None and time.days >= 0 and _ADJOINING.fullmatch(between):
-                    return time.days
-    return None
-
-
-def _with_death(criteria: list[str] | None) -> list[str]:
-    return list(dict.fromkeys(["death", *(criteria or ())]))
-
-
-@lru_cache(maxsize=8)
-def death_event(coder: Coder) -> tuple[str, str]:
-    """Return the name and code under which deaths are counted."""
-    [concept] = coder.code(["death"], ["AE"])
-    return name_and_code("death", concept) if concept else ("Death", "")
