@@ -12,7 +12,13 @@ from click.core import ParameterSource
 
 from aetagger.annotation.corpus_statistics import label_counts
 from aetagger.cli.file_options import map_option
-from aetagger.cli.options import backend_option, min_score_option, model_option, plugin_option
+from aetagger.cli.options import (
+    backend_option,
+    lexicon_option,
+    min_score_option,
+    model_option,
+    plugin_option,
+)
 from aetagger.cli.table_options import seed_option, show, style_option
 from aetagger.document import Document
 from aetagger.errors import InputError
@@ -27,6 +33,7 @@ from aetagger.evaluation.scorecard import Scorecard
 from aetagger.evaluation.scores import Scores, check_shared_label
 from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.datasets.catalogue import SPLITS
+from aetagger.formats.pipeline_files import open_pipeline_files
 from aetagger.formats.reading import read_corpus
 from aetagger.formats.views.result_tables import Table
 from aetagger.formats.views.terminal import inert
@@ -66,6 +73,7 @@ _CODER_OPTIONS = ("terms_column", "text_column", "id_column")
 @style_option
 @seed_option
 @min_score_option
+@lexicon_option
 @backend_option
 @plugin_option
 def command(*, corpus: str, coder: str | None, **options: Any) -> None:
@@ -105,10 +113,12 @@ def _evaluate_model(
     as_json: bool,
     style: str,
     seed: int,
+    lexicon: str | None,
     **loading: Any,
 ) -> None:
     if (training or annotators) and not errors:
         raise click.UsageError("--training and --annotators need --errors")
+    loading |= open_pipeline_files(lexicon=lexicon)
     pipelines = {
         name: Pipeline.load(name, steps=(), **loading) for name in (model, against) if name
     }

@@ -1,5 +1,7 @@
 """The one decoder: best tags and their probabilities under a linear chain."""
 
+from functools import cached_property
+
 import numpy as np
 
 from aetagger.decoding.forward_backward import (
@@ -36,7 +38,7 @@ class Chain:
         may_start = any_tag if may_start is None else may_start
         weights = np.array(transitions, np.float32, order="C")
         self._potentials: Floats = np.exp(weights - weights.max())
-        self._trellis = Trellis.of(weights, may_start)
+        self._weights, self._may_start = weights, may_start
         self._incoming = Transitions.of(self._potentials.T, may_start)
         self._outgoing = Transitions.of(self._potentials, any_tag)
 
@@ -69,6 +71,11 @@ class Chain:
         leaving = marginals[:-1] / np.maximum(suffixes[1:] @ self._potentials.T, TINY)
         leaving[bounds[1:-1] - 1] = 0  # no transition crosses the end of a sentence
         return marginals, self._potentials * (leaving.T @ suffixes[1:])
+
+    @cached_property
+    def _trellis(self) -> Trellis:
+        """Built on first use: training makes a chain at every step, and never decodes with it."""
+        return Trellis.of(self._weights, self._may_start)
 
     def _posterior(self, emissions: Floats, bounds: Ints) -> tuple[Floats, Floats]:
         """Return the marginals, and the backward messages times each token's own potentials."""

@@ -32,11 +32,21 @@ class Transitions(NamedTuple):
         count = len(potentials)
         padded = np.zeros((count, -(-count // _VECTOR_WIDTH) * _VECTOR_WIDTH), np.float32)
         padded[:, :count] = potentials
-        allowed = potentials != 0
-        ranges = np.stack([allowed.argmax(axis=1), count - allowed[:, ::-1].argmax(axis=1)], axis=1)
-        # An I tag follows only two tags. For any other, a sum over whole vectors is quicker.
-        ranges[ranges[:, 1] - ranges[:, 0] > 2] = 0, padded.shape[1]
-        return cls(padded, ranges.astype(np.uint32), may_start.astype(np.float32))
+        return cls(padded, _ranges_to_sum(padded), may_start.astype(np.float32))
+
+
+@kernel
+def _ranges_to_sum(potentials: Floats) -> NDArray[np.uint32]:
+    """An I tag follows only two tags. For any other, a sum over whole vectors is quicker."""
+    width = potentials.shape[1]
+    ranges = np.empty((len(potentials), 2), np.uint32)
+    for tag in range(len(potentials)):
+        start, stop = width, 0
+        for previous in range(width):
+            if potentials[tag, previous] != 0:
+                start, stop = min(start, previous), previous + 1
+        ranges[tag, 0], ranges[tag, 1] = (start, stop) if stop - start <= 2 else (0, width)
+    return ranges
 
 
 def to_potentials(emissions: Floats) -> Floats:

@@ -29,7 +29,7 @@ from aetagger.taggers.corpus_check import CorpusCheck
 from aetagger.taggers.linear import LinearTagger, trains_from_matrix
 from aetagger.text.batch import Batch
 from aetagger.text.partial import definite_labels
-from aetagger.text.spans import Spans, document_slices, to_entities
+from aetagger.text.spans import Spans, document_slices, tag_names, to_entities
 
 
 class FoldResult(NamedTuple):
@@ -61,6 +61,7 @@ class _FoldInputs(NamedTuple):
     groups: list[_GroupMatrix]
     data: TrainingData
     labels: tuple[str, ...]
+    fold_labels: list[tuple[str, ...]]
     sentence_folds: Longs
 
 
@@ -78,10 +79,9 @@ class FoldedCorpus:
             raise InputError("fewer than two folds hold an entity, so some could learn nothing")
         if losses := CorpusCheck.of(documents).losses():
             logging.getLogger(__name__).warning(losses)
-        self._omits_lone_times = [
-            CorpusCheck.of(self._select(self._folds != fold)).omits_lone_times
-            for fold in range(folds)
-        ]
+        self._training = [self._select(self._folds != fold) for fold in range(folds)]
+        self._omits_lone_times = [CorpusCheck.of(one).omits_lone_times for one in self._training]
+        self._fold_labels = list(map(definite_labels, self._training))
         self._batch = Batch([document.text for document in documents])
         self._labels = definite_labels(documents)
         self._private = [
@@ -94,12 +94,11 @@ class FoldedCorpus:
     def tasks(self, tagger: Tagger, memory: joblib.Memory) -> Iterator[Task]:
         """Yield a task for each fold. `memory` keeps the results of feature-based taggers."""
         if not trains_from_matrix(tagger):
-            for fold, gold in enumerate(self.gold):
-                training = self._select(self._folds != fold)
+            for training, gold in zip(self._training, self.gold, strict=True):
                 yield Task(joblib.delayed(_fit_and_predict)(tagger, training, gold), list)
             return
         shared = tagger.learner(), self._describe(tagger), self._data, self._labels
-        inputs = _FoldInputs(*shared, self._sentence_folds)
+        inputs = _FoldInputs(*shared, self._fold_labels, self._sentence_folds)
         # Hashed here, since a worker's copy of the inputs would hash differently.
         digest = memory.location and joblib.hash(inputs)
         learn = joblib.delayed(memory.cache(_learn_and_decode, ignore=["inputs"]))
@@ -140,13 +139,24 @@ class FoldedCorpus:
 
 def _learn_and_decode(inputs: _FoldInputs, fold: int, digest: str | None) -> FoldResult:
     """`digest` stands for the inputs in a cache."""
-    learner, groups, data, labels, sentence_folds = inputs
+    learner, groups, data, labels, fold_labels, sentence_folds = inputs
     started = process_time()
+    data = _with_labels(data, labels, fold_labels[fold])
     whole = replace(data, matrix=sparse.hstack([one.matrix for one in groups], format="csr"))
     safe = np.concatenate([one.safe_columns[fold] for one in groups])
     prepared = process_time()
-    spans = predict_held_out(learner, whole, sentence_folds == fold, safe, labels)
+    spans = predict_held_out(learner, whole, sentence_folds == fold, safe, fold_labels[fold])
     return FoldResult(spans, process_time() - prepared, process_time() - started)
+
+
+def _with_labels(data: TrainingData, labels: Sequence[str], kept: Sequence[str]) -> TrainingData:
+    """Renumber the tags, since a fold's model cannot know a label that is only held out."""
+    old_names = tag_names(labels)
+    columns = [old_names.index(name) for name in tag_names(kept)]
+    new_tags = np.zeros(data.tag_count, np.int32)
+    new_tags[columns] = range(len(columns))
+    allowed = None if data.allowed is None else data.allowed.take(columns, axis=1)
+    return replace(data, tags=new_tags[data.tags], tag_count=len(columns), allowed=allowed)
 
 
 def _fit_and_predict(

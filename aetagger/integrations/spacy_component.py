@@ -109,6 +109,8 @@ class TaggerComponent:
         "min_score": 0.0,
         "terminology": None,
         "cues": None,
+        "lexicon": None,
+        "coder": None,
         "backend": None,
         "set_ents": True,
     },
@@ -122,6 +124,8 @@ def make_component(
     cues: str | None,
     backend: str | None,
     set_ents: bool,
+    lexicon: str | None = None,
+    coder: str | None = None,
 ) -> TaggerComponent:
     """Build the component from its config."""
     return TaggerComponent(
@@ -129,7 +133,7 @@ def make_component(
         model,
         set_ents=set_ents,
         min_score=min_score,
-        files={"terminology": terminology, "cues": cues},
+        files={"terminology": terminology, "cues": cues, "lexicon": lexicon, "coder": coder},
         backend=backend,
     )
 

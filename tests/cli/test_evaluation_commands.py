@@ -63,6 +63,14 @@ def test_evaluate_explains_labels_that_cannot_be_scored(marked, examples, models
     assert "no label 'ae'" in result.output
 
 
+def test_evaluate_applies_a_lexicon(marked, models, tmp_path):
+    write_documents([marked("The [pump:Device] failed.")], tmp_path / "gold.jsonl")
+    (tmp_path / "terms.csv").write_text("term,label\npump,Device\n")
+    options = "-m", models[0], "--lexicon", tmp_path / "terms.csv", "--json"
+    report = json.loads(run("evaluate", tmp_path / "gold.jsonl", *options).stdout)
+    assert report["exact"]["labels"]["Device"]["f1"] == 1
+
+
 def test_evaluate_refuses_options_that_it_would_ignore(examples):
     arguments = "evaluate", examples / "test.jsonl"
     assert "--id-column needs --coder" in run(*arguments, "--id-column", "a", status=2).output

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from aetagger import CRFTagger, Document, Entity, read_corpus
+from aetagger import CRFTagger, Document, Entity, ReportCoder, read_corpus
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +18,17 @@ def example_tagger():
 def model_file(example_tagger, tmp_path):
     example_tagger.save(tmp_path / "example.model")
     return tmp_path / "example.model"
+
+
+@pytest.fixture(scope="session")
+def user_files(tmp_path_factory):
+    """An invented lexicon and a coder, as options."""
+    folder = tmp_path_factory.mktemp("user")
+    (folder / "terms.csv").write_text("term,label\npump,Device\n")
+    reports = [
+        Document(f"On day {day} she had {event}.", meta={"coded_events": [term]})
+        for day in range(12)
+        for event, term in (("hives", "Skin trouble"), ("nausea", "Stomach trouble"))
+    ]
+    ReportCoder().fit(reports).save(folder / "my.coder")
+    return {"lexicon": str(folder / "terms.csv"), "coder": str(folder / "my.coder")}

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from aetagger import InputError, tag_column
+from aetagger import CRFTagger, InputError, tag_column
 
 pd = pytest.importorskip("pandas")
 
@@ -49,6 +49,13 @@ def test_rows_hold_roles_and_facts():
     assert table["role"].iloc[0] == "suspect"
     assert "action=withdrawn" in set(table["facts"].dropna())
     assert "sex=female" in table["report_facts"].iloc[0]
+
+
+def test_a_taggers_lexicon_and_coder_apply(model_file, user_files):
+    tagger = CRFTagger.load(model_file, **user_files)
+    table = tag_column(pd.Series(["The pump failed and she developed nausea."]), tagger)
+    assert "Device" in set(table["label"])
+    assert "Stomach trouble" in table["report_terms"].iloc[0]
 
 
 def test_start_dates_reach_the_pipeline():

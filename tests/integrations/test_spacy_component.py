@@ -65,6 +65,14 @@ def test_ents_can_be_left_alone(model_file):
     assert (len(doc.spans["safety"]), doc.ents) == (4, ())
 
 
+def test_a_lexicon_and_a_coder_are_opened_from_the_config(model_file, user_files):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("aetagger", config={"model": str(model_file), **user_files})
+    doc = nlp("The pump failed and she developed nausea.")
+    assert ("pump", "Device") in [(span.text, span.label_) for span in doc.ents]
+    assert [term["name"] for term in doc._.terms] == ["Stomach trouble"]
+
+
 def test_a_saved_pipeline_holds_its_model(nlp, model_file, tmp_path):
     expected = described(nlp(TEXT).ents)
     nlp.to_disk(tmp_path / "saved")
