@@ -142,7 +142,8 @@ def _name_features(
         return said
 
     def mean(values: Floats | Flags) -> Floats:
-        return np.divide(np.bincount(owners, values, len(terms)), sizes, dtype=np.float32)
+        means: Floats = np.bincount(owners, values, len(terms)) / sizes
+        return means
 
     in_report = is_said(passages.reports, wanted & (passages.statuses == AFFIRMED))
     in_clause = mean(is_said(passages.clauses, wanted))

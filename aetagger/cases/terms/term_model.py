@@ -95,7 +95,8 @@ class TermModel:
             )
         vocabulary = TermVocabulary(bundle.settings.pop("words"), bundle.settings.pop("names"))
         triggers = Triggers(**bundle.parts[0].arrays)
-        return cls(vocabulary, triggers, **(bundle.settings | bundle.arrays))
+        others: dict[str, Any] = bundle.settings | bundle.arrays
+        return cls(vocabulary, triggers, **others)
 
     @classmethod
     def of(cls, coder: Any) -> "TermModel | None":
