@@ -51,6 +51,10 @@ FEWEST_ABSTRACTS = {Kind.DRUG: 1, Kind.CONDITION: 2}
 SMALLEST_MAJORITY = 0.7
 REJECTED_FILE = Path(__file__).parent / "coding_rejected.txt"
 GENERAL_WORDS = "diseases syndrome tumor and chemical acid agents infections human"
+# A borrowed synonym that lacks one of these words of its concept's name is broader than the concept.
+NARROWING_WORDS = """acute chronic congenital familial hereditary inherited autosomal linked primary
+secondary idiopathic juvenile infantile neonatal neonatorum childhood adult young syndromic induced
+malignant benign susceptibility animal experimental"""
 # A misspelling stands where its word would, so their vectors are alike. "smelling" is none.
 MISSPELLING_SIMILARITY = 0.4
 COMMON_WORD_COUNT = 6000
@@ -65,7 +69,7 @@ def roots_of(text: str) -> frozenset[str]:
 
 def source_wordings(terms: Iterable[supplement.Term], concepts: Concepts) -> Iterator[Wording]:
     """Yield the wordings of the vocabularies and of the terminology's supplement."""
-    general = roots_of(GENERAL_WORDS)
+    general, narrowing = roots_of(GENERAL_WORDS), roots_of(NARROWING_WORDS)
     for text, entry, rank in terms:
         if kind := KINDS_OF_TYPES.get(entry.semantic_type):
             distance = 0 if text == entry.name else 20 + rank
@@ -73,6 +77,8 @@ def source_wordings(terms: Iterable[supplement.Term], concepts: Concepts) -> Ite
                 in_text, in_name = roots_of(text) - general, roots_of(entry.name) - general
                 if rank != supplement.SUPPLEMENT_RANK and in_text < in_name:
                     continue  # the concept says more than the wording
+                if rank != supplement.SUPPLEMENT_RANK and (in_name - in_text) & narrowing:
+                    continue
                 if rank == supplement.SUPPLEMENT_RANK or in_text > in_name:
                     distance = NARROWER
             concept = concepts.by_id[entry.id]
@@ -112,6 +118,8 @@ def all_wordings(
     concepts = Concepts({term.entry.id: term.entry for term in terms}.values())
     drugs = [term for term in terms if KINDS_OF_TYPES.get(term.entry.semantic_type) == Kind.DRUG]
     drug_ids = {term.text.lower(): term.entry.id for term in reversed(drugs)}
+    salts = (one for one in reversed(drugs) if one.rank == 1 and " " in one.text)  # MeSH's names
+    drug_ids = {products.plain_forms(one.text.lower())[0]: one.entry.id for one in salts} | drug_ids
     ingredients = products.Ingredients(
         concepts, lambda name: concepts.by_id.get(drug_ids.get(name.lower(), ""))
     )
@@ -135,11 +143,24 @@ def all_wordings(
         *((key, Kind.CONDITION) for key in WordCodes().phrases(rejected).keys.tolist()),
     }
     others = list(filter(_names_something, others))
-    kept = [one for one, key in zip(others, _keys(others), strict=True) if key not in claimed]
+    keyed = [pair for pair in zip(others, _keys(others), strict=True) if pair[1] not in claimed]
+    kept = list(_best_sourced(keyed))
     return [
         one._replace(concept=concepts.by_id.get(one.concept.id, one.concept))
         for one in written + kept
     ]
+
+
+def _best_sourced(keyed: list[tuple[Wording, tuple[int, Kind]]]) -> Iterator[Wording]:
+    """Leave out a borrowed wording if a better source has its key, or its concept's name."""
+    best: dict[tuple[int, Kind], float] = {}
+    for wording, key in keyed:
+        best[key] = min(wording.rank, best.get(key, wording.rank))
+    keyed = [(one, key) for one, key in keyed if one.rank <= max(best[key], products.PRODUCT_RANK)]
+    named = {one.concept for one, _ in keyed if not one.distance}
+    for wording, _ in keyed:
+        if wording.concept.vocabulary != "MONDO" or wording.concept in named:
+            yield wording
 
 
 def _names_something(wording: Wording) -> bool:
@@ -190,7 +211,7 @@ def _hashes(words: Iterable[str]) -> list[int]:
 
 def save(index: TermIndex, path: Path) -> None:
     """Write the index, with the codes of the common words, so that they need no stemming."""
-    words = sorted({word for word in words_of(" ".join(common_words())) if word.isalpha()})
+    words = sorted(set(words_of(" ".join([*common_words(), *word_vectors()[0]]))))
     arrays: dict[str, Any] = {}
     for kind in Kind:
         arrays[f"{kind}_literals"] = pack_lines(index.literals[kind])

@@ -26,6 +26,8 @@ _INGREDIENT = re.compile(
 _RXNORM_BRAND = re.compile(r"\[(.+)\]$")
 _PACK = re.compile(r" \(.*| \d.*| (Starter|Titration|Kit|Pack)\b.*", re.IGNORECASE)
 _FDA_AFFIX = re.compile(r"(?<=\w{6})-[a-z]{4}$|^(fam|ado|ziv)-")
+# In "ferrous sulfate" and "zinc acetate" the salt is the drug.
+_MINERAL = re.compile(r"(ous|ic|zinc|inum|lithium|onium|barium|silver|carbonate|iodide|fluoride|oxide)$")
 _VACCINE = re.compile(r"vaccine|antigen|toxoid|allergen|extract", re.IGNORECASE)
 _COMBINATION_NAME = re.compile(
     r"(.+?),? (?:drug )?combination|(Acetaminophen with .+)", re.IGNORECASE
@@ -42,7 +44,7 @@ class Ingredients:
 
     def find(self, name: str) -> Concept | None:
         """Return the concept that a source has for the ingredient."""
-        return next(filter(None, map(self._look_up, _plain_forms(name))), None)
+        return next(filter(None, map(self._look_up, plain_forms(name))), None)
 
     def split(self, listed: str) -> list[str]:
         """Split at commas, unless they belong to one name, as in "estrogens, conjugated"."""
@@ -52,7 +54,7 @@ class Ingredients:
     def concept(self, name: str) -> Concept:
         """Return the ingredient's concept, which is a local one if no source has it."""
         if name not in self.wordings:
-            self.wordings[name] = self.find(name) or self._concepts.named(_plain_forms(name)[0])
+            self.wordings[name] = self.find(name) or self._concepts.named(plain_forms(name)[0])
         return self.wordings[name]
 
 
@@ -104,7 +106,7 @@ def product_wordings(
             if not is_generic:
                 yield Wording(family, concept, Kind.DRUG, PRODUCT_RANK + 0.1, 1)
     for name, concept in ingredients.wordings.items():
-        for text in {name, *_plain_forms(name)}:
+        for text in {name, *plain_forms(name)}:
             yield Wording(text, concept, Kind.DRUG, PRODUCT_RANK - 0.1, 1)
 
 
@@ -155,13 +157,12 @@ def _agreed(formulas: set[frozenset[Concept]], concepts: Concepts) -> Concept | 
     return concepts.combined(shared) if shared in formulas else None
 
 
-def _plain_forms(name: str) -> list[str]:
+def plain_forms(name: str) -> list[str]:
     """Return the name without its salt and suffix, then as it stands."""
     rules = word_rules()
     whole = _FDA_AFFIX.sub("", re.sub(r" ?\(.*", "", name).strip()) or name
     words = [word for word in whole.split() if rules.classes.get(rules.root(word)) != SALT]
-    # In "ferrous sulfate" and "zinc acetate" the salt is the drug.
-    is_mineral = len(words) == 1 and re.search(r"(ous|ic|ium|inc|inum|ide|ate)$", words[0])
+    is_mineral = len(words) == 1 and _MINERAL.search(words[0])
     return (
         [whole, " ".join(words) or whole] if is_mineral or not words else [" ".join(words), whole]
     )

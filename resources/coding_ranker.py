@@ -50,7 +50,7 @@ def examples(
     for row, column in zip(
         *((found.numbers >= 0) & ~found.is_exact[:, None]).nonzero(), strict=True
     ):
-        is_right = verdict(texts[row], matcher.concept(found.numbers[row, column]).id)
+        is_right = verdict(texts[row], matcher.concepts[found.numbers[row, column]].id)
         if is_right is not None:
             yield Example(found.features[row, column], is_right, weight)
 

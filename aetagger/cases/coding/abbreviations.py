@@ -5,11 +5,10 @@ from collections.abc import Iterable
 
 _DEFINITION = re.compile(
     r"""\( (?: (?=[^\s)]{0,9}[A-Z]) (?P<short>[^\W_][\w.+-]{1,9}) [),;]
-    | (?:(?<=[A-Z\d]\s\()|(?<=[A-Z]\()) (?P<long>[^();,]{5,120}) [),;] )""",
+    | (?:(?<=[A-Z\d]\s\()|(?<=[A-Z]\()) (?P<long>[^\W\d][^();,\d]{4,120}) [),;] )""",
     re.VERBOSE,
 )
-_LAST_WORD = re.compile(r"(?<![\w-])([\w-]{2,10})\s?\Z")
-_LONGEST_DEFINITION = 120  # in characters
+_LONGEST_SHORT_FORM, _LONGEST_DEFINITION = 12, 120  # in characters
 
 
 def definitions(text: str, mentions: Iterable[str]) -> dict[str, str]:
@@ -29,10 +28,10 @@ def definitions(text: str, mentions: Iterable[str]) -> dict[str, str]:
             words = text[max(end - _LONGEST_DEFINITION, 0) : end].rpartition(short)[2].split()
             if long := _long_form(short, " ".join(words[-min(len(short) + 5, 2 * len(short)) :])):
                 found[short] = long
-        elif (last := _LAST_WORD.search(text, max(end - 12, 0), end)) and last[1] in used:
+        elif (last := text[max(end - _LONGEST_SHORT_FORM, 0) : end].split()[-1:]) and last[0] in used:
             bracketed = " ".join((short or match["long"]).lower().split())
-            if last[1].isupper() and _abbreviates(last[1], bracketed):
-                found.setdefault(last[1], bracketed)
+            if last[0].isupper() and _abbreviates(last[0], bracketed):
+                found.setdefault(last[0], bracketed)
     return found
 
 

@@ -53,10 +53,15 @@ def find_candidates(index: TermIndex, phrases: Phrases, kind: int, implied: Long
 
 
 @kernel
+def _may_be_key(key_filter: Bytes, total: int) -> bool:
+    bit = total & ((1 << FILTER_BITS) - 1)
+    return bool(key_filter[bit >> 3] >> (bit & 7) & 1)
+
+
+@kernel
 def _look_up(table: tuple[Longs, Ints, Bytes], kind: int, total: int) -> int:
     keys, numbers, key_filter = table
-    bit = total & ((1 << FILTER_BITS) - 1)
-    if not key_filter[bit >> 3] >> (bit & 7) & 1:
+    if not _may_be_key(key_filter, total):
         return _ABSENT
     key = (total & KEY_MASK) << KIND_BITS | kind
     place = np.searchsorted(keys, key)
@@ -78,14 +83,15 @@ def _search(
     """A subset of a mention's words is a bit mask. Only the largest that match are candidates."""
     sums = np.zeros(1 << MOST_WORDS, np.int64)
     masks = np.zeros(MOST_CANDIDATES, np.int64)
+    key_filter = table[2]
     for row in range(len(keys)):
-        words = codes[bounds[row] : bounds[row + 1]]
-        number = _look_up(table, kind, keys[row])
-        if number != _ABSENT and number != UNLISTED:
-            numbers[row, 0] = number
-            _describe(words[:MOST_WORDS], -1, features[row, 0])
-            is_exact[row] = not features[row, 0, _CORRECTED]
+        number, corrected = _look_up(table, kind, keys[row]), 0
+        for at in range(bounds[row], bounds[row + 1]):
+            corrected |= codes[at] & CORRECTED
+        if number != _ABSENT and number != UNLISTED and not corrected:
+            numbers[row, 0], is_exact[row] = number, True
             continue
+        words = codes[bounds[row] : bounds[row + 1]]
         if len(words) > MOST_WORDS:
             continue
         for place in range(len(words)):
@@ -93,9 +99,11 @@ def _search(
                 sums[mask | 1 << place] = sums[mask] + (words[place] >> HASH_SHIFT)
         count, unlisted, whole = 0, 0, (1 << len(words)) - 1
         for mask in range(whole, 0, -1):
+            if mask < whole and not _may_be_key(key_filter, sums[mask]):
+                continue
             is_covered = count == MOST_CANDIDATES
-            for larger in masks[:count]:
-                is_covered |= mask & larger == mask
+            for larger in range(count):
+                is_covered |= mask & masks[larger] == mask
             if is_covered:
                 continue
             plain = number = _look_up(table, kind, sums[mask])

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from typing import Any
 
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.coding.matcher import EXACT, UNCODED, Match, Matcher
+from aetagger.cases.coding.matcher import EXACT, Matcher
 from aetagger.cases.coding.ranker import Ranker, shipped_rankers
 from aetagger.cases.coding.report_context import ReportMentions
 from aetagger.cases.coding.synonyms import with_synonyms
@@ -16,6 +16,7 @@ from aetagger.cases.coding.term_index import CODING_FILE, Kind, TermIndex, Wordi
 from aetagger.cases.coding.word_codes import WordCodes
 from aetagger.document import Concept, Document
 from aetagger.errors import InputError
+from aetagger.kernels import Ints, Objects
 from aetagger.labels import (
     CONDITIONS,
     DRUGS,
@@ -25,11 +26,10 @@ from aetagger.labels import (
     LabelScheme,
     Meaning,
 )
-from aetagger.resources.arrays import read_arrays, unpack_lines
+from aetagger.resources.arrays import read_arrays
 
-_Kinds = tuple[Kind, ...]
 # A label with no meaning may be of any kind.
-_KINDS: dict[Meaning | None, _Kinds] = {
+_KINDS: dict[Meaning | None, tuple[Kind, ...]] = {
     **dict.fromkeys(DRUGS, (Kind.DRUG,)),
     **dict.fromkeys(CONDITIONS, (Kind.CONDITION,)),
     **dict.fromkeys((*NON_CLINICAL, "other"), ()),
@@ -37,6 +37,7 @@ _KINDS: dict[Meaning | None, _Kinds] = {
     "test": (Kind.PROCEDURE,),
     None: tuple(Kind),
 }
+_KIND_SETS = list(dict.fromkeys(_KINDS.values()))
 _LONGEST_AMBIGUOUS_ACRONYM = 4
 
 
@@ -67,7 +68,7 @@ class Coder:
         if own is None:
             words = WordCodes(index.lexicon)
             common, codes = read_arrays(CODING_FILE, "words", "codes")
-            words.remember(unpack_lines(common), codes)
+            words.remember(common.tobytes().split(), codes)
         else:  # other terms change how the common words are corrected
             words = WordCodes(index.lexicon, own.lexicon)
             index = with_synonyms(own, index)
@@ -133,26 +134,15 @@ class Coder:
         """
         if len(mentions) != len(labels):
             raise InputError(f"there are {len(mentions)} mentions and {len(labels)} labels")
-        return [concept for concept, _ in self._match(mentions, _kinds(labels, scheme))]
+        return self._match(mentions, _kind_sets(labels, scheme))[0].tolist()  # type: ignore[no-any-return]
 
     def __call__(self, cases: CaseBatch) -> None:
         """The coding step: set each mention's concept and its score."""
-        spans = cases.spans
-        if len(spans):
-            starts = cases.batch.offsets(spans.first, spans.stop)[0].tolist()
-            mentions = ReportMentions(
-                cases.batch.texts,
-                cases.bounds.tolist(),
-                cases.texts,
-                starts,
-                cases.reports.tolist(),
-            )
-            kinds = list(
-                map(_kinds(spans.labels, cases.scheme).__getitem__, spans.label_ids.tolist())
-            )
-            concepts, scores = zip(*self._match_in_context(mentions, kinds), strict=True)
-            cases.concepts[:] = np.fromiter(concepts, object, len(spans))
-            cases.concept_scores[:] = np.fromiter(scores, object, len(spans))
+        spans, batch = cases.spans, cases.batch
+        offsets = batch.offsets(spans.first, spans.stop)
+        mentions = ReportMentions(batch.texts, cases.bounds.tolist(), cases.texts, *offsets)
+        kind_sets = _kind_sets(spans.labels, cases.scheme).take(spans.label_ids)
+        cases.concepts[:], cases.concept_scores[:] = self._match_in_context(mentions, kind_sets)
 
     def code_documents(self, documents: Iterable[Document]) -> None:
         """Set the `concept` and `concept_score` of every entity, in place.
@@ -169,50 +159,45 @@ class Coder:
                 [document.text for document in alike],
                 list(accumulate((len(document.entities) for document in alike), initial=0)),
                 [entity.text for entity in entities],
-                [entity.start for entity in entities],
-                [report for report, document in enumerate(alike) for _ in document.entities],
+                np.array([entity.start for entity in entities], np.int32),
+                np.array([entity.end for entity in entities], np.int32),
             )
-            kinds = _kinds([entity.label for entity in entities], LabelScheme.of(alike[0].meta))
-            for entity, match in zip(
-                entities, self._match_in_context(mentions, kinds), strict=True
-            ):
-                entity.concept, entity.concept_score = match
+            labels, scheme = [entity.label for entity in entities], LabelScheme.of(alike[0].meta)
+            matches = self._match_in_context(mentions, _kind_sets(labels, scheme))
+            for entity, concept, score in zip(entities, *matches.tolist(), strict=True):
+                entity.concept, entity.concept_score = concept, score
 
-    def _match(self, texts: Sequence[str], kinds: Sequence[_Kinds]) -> list[Match]:
-        """Of a mention's kinds, the one with the best score wins, and on a tie the first."""
-        places: dict[_Kinds, list[int]] = {}
-        for place, options in enumerate(kinds):
-            places.setdefault(options, []).append(place)
-        matches = [UNCODED] * len(texts)
-        for options, indexes in places.items():
-            alike = [texts[index] for index in indexes]
-            for kind in options:
-                for index, match in zip(indexes, self.matchers[kind].match(alike), strict=True):
-                    if matches[index] is UNCODED or (match[1] or 0) > (matches[index][1] or 0):
-                        matches[index] = match
+    def _match(self, texts: Sequence[str], kind_sets: Ints) -> Objects:
+        """Return a row of concepts and a row of scores. Of several kinds, the best score wins."""
+        matches = np.empty((2, len(texts)), object)
+        for number in set(kind_sets.tolist()) - {_KIND_SETS.index(())}:
+            places = (kind_sets == number).nonzero()[0]
+            alike = list(map(texts.__getitem__, places.tolist()))
+            best, *others = (self.matchers[kind].match(alike) for kind in _KIND_SETS[number])
+            for other in others:
+                best = [b if (b[1] or 0) > (a[1] or 0) else a for a, b in zip(best, other, strict=True)]
+            pairs = np.fromiter(chain.from_iterable(best), object, 2 * len(best))
+            matches[:, places] = pairs.reshape(-1, 2).T
         return matches
 
-    def _match_in_context(self, mentions: ReportMentions, kinds: list[_Kinds]) -> list[Match]:
+    def _match_in_context(self, mentions: ReportMentions, kind_sets: Ints) -> Objects:
         """An abbreviation means what its report says, and "back" in "back and hip pain" is pain."""
-        matches = self._match(mentions.texts, kinds)
+        matches = self._match(mentions.texts, kind_sets)
         expanded = mentions.expansions()
-        spelt_out = self._match(list(expanded.values()), [kinds[index] for index in expanded])
-        for index, match in zip(expanded, spelt_out, strict=True):
+        spelt_out = self._match(list(expanded.values()), kind_sets[list(expanded)])
+        for index, match in zip(expanded, spelt_out.T, strict=True):
             if match[0] or len(mentions.texts[index]) <= _LONGEST_AMBIGUOUS_ACRONYM:
-                matches[index] = match
-        uncoded = (
-            index
-            for index, match in enumerate(matches)
-            if match is UNCODED and kinds[index] == (Kind.CONDITION,)
-        )
-        shared = [one for one in mentions.completions(uncoded) if kinds[one[0]] == kinds[one[1]]]
-        completed = self.matchers[Kind.CONDITION].match([text for _, _, text in shared])
-        for (index, _, _), match in zip(shared, completed, strict=True):
-            if match[1] == EXACT and matches[index] is UNCODED:
-                matches[index] = match
+                matches[:, index] = match
+        is_condition = kind_sets == _KIND_SETS.index((Kind.CONDITION,))
+        shared = list(mentions.completions(is_condition, ~matches[1].astype(bool)))
+        completed = self.matchers[Kind.CONDITION].match([text for _, text in shared])
+        for (index, _), (concept, score) in zip(shared, completed, strict=True):
+            if score == EXACT:
+                matches[0, index], matches[1, index] = concept, score
         return matches
 
 
-def _kinds(labels: Sequence[str], scheme: LabelScheme) -> list[_Kinds]:
-    by_label = {label: _KINDS[scheme.meaning(label)] for label in set(labels)}
-    return list(map(by_label.__getitem__, labels))
+def _kind_sets(labels: Sequence[str], scheme: LabelScheme) -> Ints:
+    """Return the kinds that each label may be coded as, as an index into _KIND_SETS."""
+    by_label = {label: _KIND_SETS.index(_KINDS[scheme.meaning(label)]) for label in set(labels)}
+    return np.fromiter(map(by_label.__getitem__, labels), np.int32, len(labels))

@@ -8,12 +8,12 @@ from aetagger.document import Concept
 ID_SEPARATOR, NAME_SEPARATOR = "|", " + "
 MOST_ITEMS = 6
 
-# A slash between single letters is shorthand, as in "n/v" and "h/a".
+# A slash after one letter is shorthand, as in "n/v". A pattern that opens with a set is quickest.
 CONDITION_SEPARATOR = re.compile(
-    r"[,;&+]|/(?<=[^\W\d]{2}/)| (?:and/or|and|or|with) ", re.IGNORECASE
+    r"[,;&+/ ](?:(?<![/ ])|(?<=[^\W\d]{2}/)|(?<= )(?i:and/or|and|or|with) )"
 )
 DRUG_SEPARATOR = re.compile(
-    r"[,;&+]|/(?<=[^\W\d]{2}/)|-(?<=[^\W\d]{4}-)(?=[^\W\d]{4})| (?:and|with|plus) ", re.IGNORECASE
+    r"[-,;&+/ ](?:(?<![-/ ])|(?<=[^\W\d]{2}/)|(?<=[^\W\d]{4}-)(?=[^\W\d]{4})|(?<= )(?i:and|with|plus) )"
 )
 
 

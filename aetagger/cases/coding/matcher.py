@@ -1,7 +1,7 @@
 """Codes mentions of one kind, each by its own words."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress, count, repeat
 
 import numpy as np
 
@@ -9,14 +9,24 @@ from aetagger.cases.coding import lists
 from aetagger.cases.coding.candidates import Candidates, find_candidates
 from aetagger.cases.coding.ranker import Ranker
 from aetagger.cases.coding.term_index import KIND_NUMBERS, Kind, TermIndex
-from aetagger.cases.coding.word_codes import CACHE_SIZE, LONGEST_MENTION, WordCodes, word_hash
+from aetagger.cases.coding.word_codes import CACHE_SIZE, WordCodes, word_hash
 from aetagger.cases.coding.word_rules import word_rules
 from aetagger.document import Concept
 
 Match = tuple[Concept, float] | tuple[None, None]
 UNCODED: Match = None, None
 EXACT = 1.0
-_HIGHEST_RANKED = 0.999  # only a listed term scores 1
+LONGEST_MENTION = 200  # in characters
+
+
+class _Concepts(dict[int, Concept]):
+    """An index's concepts by number, decoded as they are first needed."""
+
+    def __init__(self, index: TermIndex) -> None:
+        self._index = index
+
+    def __missing__(self, number: int) -> Concept:
+        return self.setdefault(number, self._index.concept(number))
 
 
 class Matcher:
@@ -25,63 +35,62 @@ class Matcher:
     def __init__(self, index: TermIndex, words: WordCodes, kind: Kind, ranker: Ranker) -> None:
         self.matches: dict[str, Match] = {}
         self._index, self._words, self._kind, self._ranker = index, words, kind, ranker
-        self._concepts: dict[int, Concept] = {}
+        self.concepts = _Concepts(index)
         self._implied = np.array(list(map(word_hash, word_rules().implied[kind])), np.int64)
         self._separator = lists.DRUG_SEPARATOR if kind == Kind.DRUG else lists.CONDITION_SEPARATOR
 
     def match(self, texts: Sequence[str]) -> list[Match]:
         """Return each text's concept and score."""
-        known = list(map(self.matches.get, texts))
-        new = {text for text, match in zip(texts, known, strict=True) if not match}
-        if not new:
-            return known  # type: ignore[return-value]
-        found = self._match_new([text for text in new if len(text) <= LONGEST_MENTION])
-        self.matches.update(found)
-        if len(self.matches) > CACHE_SIZE:
-            self.matches.clear()
-        return [match or found.get(text, UNCODED) for text, match in zip(texts, known, strict=True)]
+        matches = self.matches
+        if new := set(texts).difference(matches):
+            if max(map(len, new)) > LONGEST_MENTION:
+                new = {text for text in new if len(text) <= LONGEST_MENTION}
+            matches.update(self._match_new(new))
+            if len(matches) > CACHE_SIZE:
+                self.matches = {}  # a new one, as other threads may be reading this
+        return list(map(matches.get, texts, repeat(UNCODED)))
 
     def candidates(self, texts: Sequence[str]) -> Candidates:
         """Return the terms that each text may be coded as."""
         phrases = self._words.phrases(texts)
         return find_candidates(self._index, phrases, KIND_NUMBERS[self._kind], self._implied)
 
-    def _match_new(self, texts: list[str]) -> dict[str, Match]:
+    def _match_new(self, texts: set[str]) -> dict[str, Match]:
         """Code each text whole, then revise those that are lists or have a name in brackets."""
         bracketed = {
             text: [piece for piece in map(str.strip, text.replace(")", "(").split("(")) if piece]
             for text in (texts if self._kind == Kind.DRUG else ())
             if "(" in text
         }
-        names = {*texts, *chain(*bracketed.values())}
-        listing = {text: self._items(text) for text in filter(self._separator.search, names)}
-        found = self._match_whole(list(names.union(*chain(*listing.values()))))
+        pieces = set(chain(*bracketed.values()))
+        lists_found = filter(self._separator.search, chain(texts, pieces))
+        listing = {text: self._items(text) for text in lists_found}
+        pieces.update(*chain(*listing.values()))
+        found = self._match_whole([*texts, *pieces])
         found |= {text: self._of_list(text, items, found) for text, items in listing.items()}
-        for text, pieces in bracketed.items():
-            found[text] = _most_specific(found[text], [found[piece] for piece in pieces])
-        return {text: found[text] for text in texts}
+        for text, names in bracketed.items():
+            found[text] = _most_specific(found[text], [found[name] for name in names])
+        for piece in pieces - texts:
+            del found[piece]
+        return found
 
     def _match_whole(self, texts: list[str]) -> dict[str, Match]:
         numbers, scores = self._ranker.choose(self.candidates(texts))
-        rounded = np.where(
-            scores < EXACT, scores.astype(float).round(3).clip(0, _HIGHEST_RANKED), EXACT
+        coded = scores.nonzero()[0]
+        matches = zip(
+            map(self.concepts.__getitem__, numbers[coded].tolist()),
+            scores[coded].astype(float).round(3).tolist(),
+            strict=True,
         )
-        found = {
-            text: (self.concept(number), score) if score else UNCODED
-            for text, number, score in zip(texts, numbers.tolist(), rounded.tolist(), strict=True)
-        }
+        found = dict.fromkeys(texts, UNCODED)
+        found.update(zip(map(texts.__getitem__, coded.tolist()), matches, strict=True))
         literals = self._index.literals[self._kind]
-        for text, lower in zip(texts, map(str.lower, texts), strict=True):
-            if lower in literals or text in literals:
-                number = literals[text if text in literals else lower]
-                found[text] = (self.concept(number), EXACT) if number >= 0 else UNCODED
+        lower = list(map(str.lower, texts))
+        for forms in (lower, texts):
+            for at in compress(count(), map(literals.__contains__, forms)):
+                number = literals[forms[at]]
+                found[texts[at]] = (self.concepts[number], EXACT) if number >= 0 else UNCODED
         return found
-
-    def concept(self, number: int) -> Concept:
-        """Return the concept that a candidate's number stands for."""
-        if number not in self._concepts:
-            self._concepts[number] = self._index.concept(number)
-        return self._concepts[number]
 
     def _items(self, text: str) -> list[list[str]]:
         """Return the wordings to try for each item of a list, the item as it stands first."""

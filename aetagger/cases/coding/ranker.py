@@ -9,10 +9,11 @@ import numpy as np
 from aetagger.cases.coding.candidates import FEATURES, PLACES, Candidates
 from aetagger.cases.coding.term_index import Kind
 from aetagger.cases.coding.word_rules import word_rules
-from aetagger.kernels import Floats, Ints
+from aetagger.kernels import Bytes, Flags, Floats, Ints, kernel
 from aetagger.resources.loader import resource_path
 
 RANKER_FILE = "coding_ranker.json"
+HIGHEST_RANKED = 0.999  # only a listed term scores 1
 FORBIDDEN = -50.0  # the weight of a feature that rules a candidate out
 
 
@@ -43,14 +44,26 @@ class Ranker:
 
     def choose(self, candidates: Candidates) -> tuple[Ints, Floats]:
         """Return each mention's best concept number and its probability, which is 0 for none."""
-        rows, columns = (candidates.numbers >= 0).nonzero()
-        log_odds = self.weights.take(candidates.features[rows, columns]).sum(axis=1)
-        scores = np.zeros(candidates.numbers.shape, np.float32)
-        scores[rows, columns] = 1 / (1 + np.exp(-log_odds.clip(FORBIDDEN)))
-        scores[candidates.is_exact, 0] = candidates.numbers[candidates.is_exact, 0] >= 0
+        numbers = candidates.numbers[:, 0].copy()
+        scores = (candidates.is_exact & (numbers >= 0)).astype(np.float32)
+        _score(self.weights, *candidates, numbers, scores)
         scores[scores < self.threshold] = 0
-        best = np.arange(len(scores)), scores.argmax(axis=1)
-        return candidates.numbers[best], scores[best]
+        return numbers, scores
+
+
+@kernel
+def _score(
+    weights: Floats, candidates: Ints, features: Bytes, is_exact: Flags, numbers: Ints, scores: Floats
+) -> None:
+    for row in range(len(candidates)):
+        for column in range(candidates.shape[1]):
+            if candidates[row, column] >= 0 and not is_exact[row]:
+                log_odds = 0.0
+                for at in range(features.shape[2]):
+                    log_odds += weights[features[row, column, at]]
+                probability = 1 / (1 + np.exp(-max(log_odds, FORBIDDEN)))
+                if probability > scores[row]:
+                    numbers[row], scores[row] = candidates[row, column], min(probability, HIGHEST_RANKED)
 
 
 @cache

@@ -1,14 +1,18 @@
 """Rewrites the mentions whose meaning depends on the rest of their report."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from aetagger.cases.coding.abbreviations import definitions
 from aetagger.cases.coding.lists import completions
+from aetagger.kernels import Flags, Ints
 
-_LIST_GAP = re.compile(r"\s*(?:,?\s*(?:and|or|&)|[,/])\s*", re.IGNORECASE)
+_LIST_GAP = re.compile(r",?\s+(?:and|or|&)\s+|/", re.IGNORECASE)
+_LONGEST_GAP = 7
 
 
 class ReportMentions(NamedTuple):
@@ -17,33 +21,28 @@ class ReportMentions(NamedTuple):
     narratives: Sequence[str]
     bounds: list[int]
     texts: list[str]
-    starts: Sequence[int]
-    reports: Sequence[int]
+    starts: Ints
+    ends: Ints
 
     def expansions(self) -> dict[int, str]:
         """Return the mentions that hold an abbreviation which their report defines, spelt out."""
         expanded: dict[int, str] = {}
         for text, (first, stop) in zip(self.narratives, pairwise(self.bounds), strict=True):
-            if "(" in text and (defined := definitions(text, self.texts[first:stop])):
+            if first < stop and "(" in text and (defined := definitions(text, self.texts[first:stop])):
                 for index in range(first, stop):
                     if not defined.keys().isdisjoint(words := self.texts[index].split()):
                         expanded[index] = " ".join(map(defined.get, words, words))
         return expanded
 
-    def completions(self, mentions: Iterable[int]) -> Iterator[tuple[int, int, str]]:
-        """Yield a mention, its neighbour in a list, and the mention with the words they share."""
-        for index in mentions:
-            text = self.texts[index]
-            if self._is_listed_with_next(index):
-                for whole in completions(text, "", self.texts[index + 1]):
-                    yield index, index + 1, whole
-            if index and self._is_listed_with_next(index - 1):
-                for whole in completions(text, self.texts[index - 1], ""):
-                    yield index, index - 1, whole
-
-    def _is_listed_with_next(self, index: int) -> bool:
-        report = self.reports[index]
-        if index + 1 >= self.bounds[report + 1]:
-            return False
-        gap = self.starts[index] + len(self.texts[index]), self.starts[index + 1]
-        return bool(_LIST_GAP.fullmatch(self.narratives[report], *gap))
+    def completions(self, is_listable: Flags, is_uncoded: Flags) -> Iterator[tuple[int, str]]:
+        """Yield each uncoded mention of a list, with words that its neighbour may share with it."""
+        reports = np.repeat(np.arange(len(self.narratives)), np.diff(self.bounds))
+        is_pair = is_listable[:-1] & is_listable[1:] & (is_uncoded[:-1] != is_uncoded[1:])
+        is_pair &= (reports[:-1] == reports[1:]) & (self.starts[1:] - self.ends[:-1] <= _LONGEST_GAP)
+        lefts = is_pair.nonzero()[0]
+        columns = lefts, reports[lefts], self.ends[lefts], self.starts[lefts + 1], is_uncoded[lefts]
+        for left, report, start, end, is_left in zip(*(one.tolist() for one in columns), strict=True):
+            if _LIST_GAP.fullmatch(self.narratives[report], start, end):
+                first, second = self.texts[left : left + 2]
+                wholes = completions(first, "", second) if is_left else completions(second, first, "")
+                yield from ((left if is_left else left + 1, whole) for whole in wholes)

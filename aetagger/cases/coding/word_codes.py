@@ -34,7 +34,6 @@ from aetagger.text.plain import plain_text
 from aetagger.text.tokens import fold
 
 CACHE_SIZE = 60_000
-LONGEST_MENTION = 200  # in characters
 HASH_BITS, HASH_SHIFT = 48, 8
 KEY_MASK = (1 << HASH_BITS) - 1
 CORRECTED, CLASS_MASK = 1 << 7, (1 << 7) - 1
@@ -42,6 +41,7 @@ CORRECTED, CLASS_MASK = 1 << 7, (1 << 7) - 1
 _SMALLEST_MEASURE = 25  # smaller whole numbers may name a type, as in "trisomy 21"
 _CODE = struct.Struct("q")
 _SEPARATOR = "END"  # in capitals, which no lower-case text holds
+_PUNCTUATION = bytes.maketrans(b",;:/()-+", b" " * 8)
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
 # A decoding error often leaves a question mark for the apostrophe.
 _CONTRACTION = re.compile(r"n['?\ufffd]t\b")
@@ -72,7 +72,7 @@ def word_hash(root: str) -> int:
     return int.from_bytes(blake2b(root.encode(), digest_size=HASH_BITS // 8).digest())
 
 
-class WordCodes(dict[str, bytes]):
+class WordCodes(dict[bytes, bytes]):
     """Maps what stands between two spaces to its words' codes, as they are first needed.
 
     A word that no lexicon holds is corrected if it can be, so with none, no word is changed.
@@ -86,15 +86,17 @@ class WordCodes(dict[str, bytes]):
             (2 * word_hash(first) + word_hash(second), self._code_of(root))
             for (first, second), root in self._rules.pairs.items()
         )
-        self._pairs: Longs = np.array(pairs, np.int64).T.copy()
+        self._pairs, self._merged = np.array(pairs, np.int64).T.copy()
 
-    def __missing__(self, chunk: str) -> bytes:
-        if chunk == _SEPARATOR:
+    def __missing__(self, chunk: bytes) -> bytes:
+        text = chunk.decode()
+        if text == _SEPARATOR:
             codes = _CODE.pack(END)
-        elif chunk.isascii() and chunk.isalpha():
-            codes = self._packed(chunk)
+        elif chunk.isalpha():
+            codes = self._packed(text)
         else:
-            codes = b"".join([self.get(word) or self._packed(word) for word in words_of(chunk)])
+            words = words_of(text)
+            codes = b"".join([self.get(word.encode()) or self._packed(word) for word in words])
         if len(self) >= CACHE_SIZE:
             self.clear()
         self[chunk] = codes
@@ -102,18 +104,20 @@ class WordCodes(dict[str, bytes]):
 
     def codes(self, words: Iterable[str]) -> Longs:
         """Return the codes of the words, end to end."""
-        return np.frombuffer(b"".join(map(self.__getitem__, words)), np.int64)
+        return np.frombuffer(b"".join(self[word.encode()] for word in words), np.int64)
 
-    def remember(self, words: Sequence[str], codes: Longs) -> None:
+    def remember(self, words: Sequence[bytes], codes: Longs) -> None:
         """Take in what `codes` gave for single words, which then need no stemming or correction."""
         self.update(zip(words, codes.view("V8").tolist(), strict=True))
 
     def phrases(self, texts: Sequence[str]) -> Phrases:
         """Return the distinct words of each text, and its key. The key of no words is 0."""
-        lower = [plain_text(text).lower() if len(text) <= LONGEST_MENTION else "" for text in texts]
-        codes = self.codes(f" {_SEPARATOR} ".join([*lower, ""]).split()).copy()
+        lower = f" {_SEPARATOR} ".join([*map(str.lower, map(plain_text, texts)), ""])
+        # Bytes split and hash faster than strings, and few chunks are new without punctuation.
+        chunks = lower.encode(errors="replace").translate(_PUNCTUATION).split()
+        codes = np.frombuffer(bytearray().join(map(self.__getitem__, chunks)), np.int64)
         bounds, keys = np.zeros(len(texts) + 1, np.int64), np.zeros(len(texts), np.int64)
-        _normalise(codes, self._pairs, bounds, keys)
+        _normalise(codes, self._pairs, self._merged, bounds, keys)
         return Phrases(codes, bounds, keys)
 
     def _packed(self, word: str) -> bytes:
@@ -141,64 +145,66 @@ class WordCodes(dict[str, bytes]):
 
 
 @kernel
-def _normalise(codes: Longs, pairs: Longs, bounds: Longs, keys: Longs) -> None:
+def _normalise(codes: Longs, pairs: Longs, merged: Longs, bounds: Longs, keys: Longs) -> None:
     """Merge the listed pairs of words, then compact each text's words in place."""
-    row = stop = 0
-    for code in codes:
-        if code != END:
-            if stop > bounds[row]:
-                pair = 2 * (codes[stop - 1] >> HASH_SHIFT) + (code >> HASH_SHIFT)
-                place = np.searchsorted(pairs[0], pair)
-                if place < pairs.shape[1] and pairs[0, place] == pair:
-                    stop, code = stop - 1, pairs[1, place]
-            codes[stop] = code
-            stop += 1
-        else:
-            words = codes[bounds[row] : stop]
-            _mark_measures(words)
-            count = _keep_distinct(words)
-            keys[row] = _key(words[:count])
+    row = start = stop = 0
+    for at in range(len(codes)):
+        code = codes[at]
+        if code == END:
+            if stop - start > 1:
+                _mark_measures(codes, start, stop)
+            stop = _keep_distinct(codes, start, stop)
+            keys[row] = _key(codes, start, stop)
             row += 1
-            bounds[row] = stop = bounds[row - 1] + count
+            bounds[row] = start = stop
+            continue
+        if stop > start:
+            pair = 2 * (codes[stop - 1] >> HASH_SHIFT) + (code >> HASH_SHIFT)
+            place = np.searchsorted(pairs, pair)
+            if place < len(pairs) and pairs[place] == pair:
+                stop, code = stop - 1, merged[place]
+        codes[stop] = code
+        stop += 1
 
 
 @kernel
-def _mark_measures(words: Longs) -> None:
+def _mark_measures(codes: Longs, start: int, stop: int) -> None:
     """A number after a scale ("grade 3") or before a unit ("5 mg") names no type."""
-    for place in range(len(words)):
-        if words[place] & CLASS_MASK == NUMBER and (
-            (place > 0 and words[place - 1] & CLASS_MASK == SCALE)
-            or (place + 1 < len(words) and words[place + 1] & CLASS_MASK == UNIT)
+    for at in range(start, stop):
+        if codes[at] & CLASS_MASK == NUMBER and (
+            (at > start and codes[at - 1] & CLASS_MASK == SCALE)
+            or (at + 1 < stop and codes[at + 1] & CLASS_MASK == UNIT)
         ):
-            words[place] += MEASURE - NUMBER
+            codes[at] += MEASURE - NUMBER
 
 
 @kernel
-def _keep_distinct(words: Longs) -> int:
-    count, has_change = 0, False
-    for code in words:
-        has_change |= code & CLASS_MASK == CHANGE
-    for code in words:
-        is_kept = code & CLASS_MASK != IGNORED and not (
-            has_change and code & CLASS_MASK == SPECIMEN
-        )
-        for earlier in words[:count]:
-            is_kept &= earlier >> HASH_SHIFT != code >> HASH_SHIFT
+def _keep_distinct(codes: Longs, start: int, stop: int) -> int:
+    """Drop repeated and ignored words, and return where the rest end."""
+    has_change = False
+    for at in range(start, stop):
+        has_change |= codes[at] & CLASS_MASK == CHANGE
+    end = start
+    for at in range(start, stop):
+        word_class = codes[at] & CLASS_MASK
+        is_kept = word_class != IGNORED and not (has_change and word_class == SPECIMEN)
+        for earlier in range(start, end):
+            is_kept &= codes[earlier] >> HASH_SHIFT != codes[at] >> HASH_SHIFT
         if is_kept:
-            words[count] = code
-            count += 1
-    return count
+            codes[end] = codes[at]
+            end += 1
+    return end
 
 
 @kernel
-def _key(words: Longs) -> int:
+def _key(codes: Longs, start: int, stop: int) -> int:
     """Order counts with two numbers, two sides, or a word such as "without"."""
     total = in_order = numbers = sides = ordering = 0
-    for code in words:
-        total += code >> HASH_SHIFT
-        in_order = in_order * 0x2545F4914F6CDD1D + (code >> HASH_SHIFT)
-        in_order &= KEY_MASK
-        numbers += code & CLASS_MASK == NUMBER
-        sides += code & CLASS_MASK == SIDE
-        ordering += code & CLASS_MASK == ORDERING
+    for at in range(start, stop):
+        word, word_class = codes[at] >> HASH_SHIFT, codes[at] & CLASS_MASK
+        total += word
+        in_order = (in_order * 0x2545F4914F6CDD1D + word) & KEY_MASK
+        numbers += word_class == NUMBER
+        sides += word_class == SIDE
+        ordering += word_class == ORDERING
     return in_order if numbers > 1 or sides > 1 or ordering > 0 else total & KEY_MASK
