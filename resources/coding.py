@@ -27,14 +27,7 @@ from aetagger.cases.coding.word_codes import (
     word_hash,
     words_of,
 )
-from aetagger.cases.coding.word_rules import (
-    AMBIGUOUS_WORD,
-    COMMON,
-    SALT,
-    SPECIMEN,
-    TECHNICAL,
-    word_rules,
-)
+from aetagger.cases.coding.word_rules import COMMON, TECHNICAL, WORD_CLASSES, word_rules
 from aetagger.formats.datasets.catalogue import data_folder, load_dataset
 from aetagger.resources.arrays import pack_lines
 from aetagger.resources.word_classes import common_words, word_vectors
@@ -51,15 +44,16 @@ FEWEST_ABSTRACTS = {Kind.DRUG: 1, Kind.CONDITION: 2}
 SMALLEST_MAJORITY = 0.7
 REJECTED_FILE = Path(__file__).parent / "coding_rejected.txt"
 GENERAL_WORDS = "diseases syndrome tumor and chemical acid agents infections human"
-# A borrowed synonym that lacks one of these words of its concept's name is broader than the concept.
+# A borrowed synonym that lacks one of these words of its concept's name is too broad for it.
 NARROWING_WORDS = """acute chronic congenital familial hereditary inherited autosomal linked primary
 secondary idiopathic juvenile infantile neonatal neonatorum childhood adult young syndromic induced
 malignant benign susceptibility animal experimental"""
 # A misspelling stands where its word would, so their vectors are alike. "smelling" is none.
 MISSPELLING_SIMILARITY = 0.4
 COMMON_WORD_COUNT = 6000
+QUALIFIER_CLASSES = "ignored filler degree course quality change form side scale unit measure"
 
-_NAMING_CLASSES = (SALT, AMBIGUOUS_WORD, SPECIMEN)
+_QUALIFIERS = set(map(WORD_CLASSES.index, QUALIFIER_CLASSES.split()))
 _SHORT_FORM = re.compile(r".{1,3}|(?=.*[A-Z].*[A-Z])\S{,6}")
 
 
@@ -117,7 +111,14 @@ def all_wordings(
     """Return every source's wordings. One that this project wrote displaces all with its key."""
     concepts = Concepts({term.entry.id: term.entry for term in terms}.values())
     drugs = [term for term in terms if KINDS_OF_TYPES.get(term.entry.semantic_type) == Kind.DRUG]
+    learned = list(learned_wordings(concepts, learn_from))
     drug_ids = {term.text.lower(): term.entry.id for term in reversed(drugs)}
+    drug_ids |= {one.text: one.concept.id for one in learned if one.kind == Kind.DRUG}
+    drug_ids |= {
+        term.text.lower(): term.entry.id
+        for term in reversed(drugs)
+        if term.rank < LEARNED_RANKS[Kind.DRUG]
+    }
     salts = (one for one in reversed(drugs) if one.rank == 1 and " " in one.text)  # MeSH's names
     drug_ids = {products.plain_forms(one.text.lower())[0]: one.entry.id for one in salts} | drug_ids
     ingredients = products.Ingredients(
@@ -134,7 +135,7 @@ def all_wordings(
     others = [
         *source_wordings(terms, concepts),
         *products.product_wordings(sources, concepts, ingredients, ordinary),
-        *learned_wordings(concepts, learn_from),
+        *learned,
     ]
     lines = REJECTED_FILE.read_text(encoding="utf-8").splitlines()
     rejected = [text for line in lines if not line.startswith("#") for text in line.split("; ")]
@@ -166,10 +167,14 @@ def _best_sourced(keyed: list[tuple[Wording, tuple[int, Kind]]]) -> Iterator[Wor
 def _names_something(wording: Wording) -> bool:
     """Leave out "Tablets", "Vaccines, Subunit" and "NOS II", which hold only qualifiers."""
     rules = word_rules()
-    return wording.is_acronym or any(
-        len(root) > 1 and root.isalpha() and rules.classes.get(root, SALT) in _NAMING_CLASSES
-        for root in map(rules.root, words_of(wording.text))
-        if root != rules.root("vaccine")
+    return (
+        wording.rank == supplement.SUPPLEMENT_RANK
+        or wording.is_literal
+        or any(
+            len(root) > 1 and root.isalpha() and rules.classes.get(root) not in _QUALIFIERS
+            for root in map(rules.root, words_of(wording.text))
+            if root != rules.root("vaccine")
+        )
     )
 
 

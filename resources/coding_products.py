@@ -27,7 +27,9 @@ _RXNORM_BRAND = re.compile(r"\[(.+)\]$")
 _PACK = re.compile(r" \(.*| \d.*| (Starter|Titration|Kit|Pack)\b.*", re.IGNORECASE)
 _FDA_AFFIX = re.compile(r"(?<=\w{6})-[a-z]{4}$|^(fam|ado|ziv)-")
 # In "ferrous sulfate" and "zinc acetate" the salt is the drug.
-_MINERAL = re.compile(r"(ous|ic|zinc|inum|lithium|onium|barium|silver|carbonate|iodide|fluoride|oxide)$")
+_MINERAL = re.compile(
+    r"(ous|ic|zinc|inum|lithium|onium|barium|silver|carbonate|iodide|fluoride|oxide)$"
+)
 _VACCINE = re.compile(r"vaccine|antigen|toxoid|allergen|extract", re.IGNORECASE)
 _COMBINATION_NAME = re.compile(
     r"(.+?),? (?:drug )?combination|(Acetaminophen with .+)", re.IGNORECASE

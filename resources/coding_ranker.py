@@ -12,6 +12,7 @@ from typing import NamedTuple
 import click
 import msgspec
 import numpy as np
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from aetagger.cases.coding import Coder
@@ -28,8 +29,9 @@ from resources.recipe import Build, sample_option
 JUDGED_FILE = Path(__file__).parent / "coding_judged.tsv"
 # The corpora count a broader term as wrong, which in a report is right, so they weigh less.
 CORPUS_WEIGHT = 0.25
-# Of the validation mentions that only the ranker codes, this share must be right.
-LEAST_PRECISION = 0.93
+# Of the validation mentions that only the ranker codes, this share must be right. It codes a
+# quarter of the conditions in reports, and few of the drugs.
+LEAST_PRECISION = {Kind.DRUG: 0.9, Kind.CONDITION: 0.96}
 LOWEST_THRESHOLD = 0.5
 REGULARISATION = 1.0
 
@@ -37,6 +39,7 @@ REGULARISATION = 1.0
 class Example(NamedTuple):
     """A candidate's features, and whether it is the mention's concept."""
 
+    mention: str
     features: Bytes
     is_right: bool
     weight: float
@@ -52,7 +55,7 @@ def examples(
     ):
         is_right = verdict(texts[row], matcher.concepts[found.numbers[row, column]].id)
         if is_right is not None:
-            yield Example(found.features[row, column], is_right, weight)
+            yield Example(texts[row], found.features[row, column], is_right, weight)
 
 
 def corpus_examples(kind: Kind, build: Build) -> Iterator[Example]:
@@ -114,14 +117,14 @@ def _shared_features(name: str) -> set[str]:
     return {name, place} if place == "kept" else {name, place, f"dropped {word_class}", "dropped"}
 
 
-def threshold_of(weights: Floats, validation: list[Example]) -> float:
-    """Return the lowest threshold at which the validation examples reach LEAST_PRECISION."""
-    scores = np.array(
-        [1 / (1 + np.exp(-max(weights[one.features].sum(), FORBIDDEN))) for one in validation]
-    )
-    is_right = np.array([one.is_right for one in validation])
+def threshold_of(weights: Floats, validation: list[Example], precision: float) -> float:
+    """Return the lowest threshold at which the mentions' best candidates reach `precision`."""
+    ranked = sorted(validation, key=lambda one: weights[one.features].sum())
+    best = list({one.mention: one for one in ranked}.values())
+    scores = expit([weights[one.features].sum() for one in best])
+    is_right = np.array([one.is_right for one in best])
     for threshold in np.arange(LOWEST_THRESHOLD, 1, 0.01).round(2).tolist():
-        if is_right[scores >= threshold].sum() >= LEAST_PRECISION * (scores >= threshold).sum():
+        if is_right[scores >= threshold].sum() >= precision * (scores >= threshold).sum():
             break
     return float(threshold)
 
@@ -133,7 +136,9 @@ def main(build: Build) -> None:
     for kind in (Kind.DRUG, Kind.CONDITION):
         weights = fit([*corpus_examples(kind, build), *judged_examples(kind, "train")], kind)
         validation = list(judged_examples(kind, "validation"))
-        threshold = threshold_of(Ranker.of(SavedRanker(0, weights), kind).weights, validation)
+        threshold = threshold_of(
+            Ranker.of(SavedRanker(0, weights), kind).weights, validation, LEAST_PRECISION[kind]
+        )
         rankers[kind] = SavedRanker(threshold, weights)
         print(f"{kind}: threshold {threshold} on {len(validation):,} validation candidates")
     build.output(RANKER_FILE).write_bytes(

@@ -49,7 +49,7 @@ class Concepts:
 
     def combined(self, parts: Iterable[Concept], record: Concept | None = None) -> Concept:
         """Return the parts' combination. It takes the ID of the first `record` given for it."""
-        joined = combination(parts)
+        joined = combination(*parts)
         if record and joined.parts:
             own = replace(record, name=joined.name, parts=joined.parts)
             if record.vocabulary != "MeSH":
@@ -64,13 +64,18 @@ class Concepts:
         return concept
 
 
+def read_file(name: str) -> ConfigParser:
+    """Return the sections of one of FILES."""
+    parser = ConfigParser(delimiters=["="], interpolation=None)
+    parser.optionxform = str  # type: ignore[assignment, method-assign]
+    parser.read(Path(__file__).parent / name, encoding="utf-8")
+    return parser
+
+
 def written_wordings(concepts: Concepts) -> Iterator[Wording]:
     """Yield the wordings of every section of the files."""
-    for file in FILES:
-        parser = ConfigParser(delimiters=["="], interpolation=None)
-        parser.optionxform = str  # type: ignore[assignment, method-assign]
-        parser.read(Path(__file__).parent / file, encoding="utf-8")
-        for section in parser.sections()[1:]:
+    for parser in map(read_file, FILES):
+        for section in (one for one in parser.sections() if one not in ("choices", "headings")):
             for name, listed in parser[section].items():
                 for concept, kind, rank, patterns in _read_line(concepts, section, name, listed):
                     same, _, narrower = (
@@ -82,8 +87,8 @@ def written_wordings(concepts: Concepts) -> Iterator[Wording]:
                     ]
                     for distance, pattern in ordered:
                         for text in expand(pattern):
-                            is_capitals = is_acronym(text) and distance > 0
-                            yield Wording(text, concept, kind, rank, distance, is_capitals)
+                            is_literal = section == "alone" or (is_acronym(text) and distance > 0)
+                            yield Wording(text, concept, kind, rank, distance, is_literal)
 
 
 def _read_line(
@@ -119,6 +124,8 @@ def _read_line(
                     WRITTEN_RANK,
                     f"{brand} {{quadrivalent,vaccine,}}",
                 )
+        case "alone":
+            yield concepts.named(name), Kind.CONDITION, WRITTEN_RANK, f"{name.lower()};{listed}"
         case _:
             yield concepts.named(name), Kind(section), WRITTEN_RANK, f"{name};{listed}"
 

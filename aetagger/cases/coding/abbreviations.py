@@ -28,7 +28,9 @@ def definitions(text: str, mentions: Iterable[str]) -> dict[str, str]:
             words = text[max(end - _LONGEST_DEFINITION, 0) : end].rpartition(short)[2].split()
             if long := _long_form(short, " ".join(words[-min(len(short) + 5, 2 * len(short)) :])):
                 found[short] = long
-        elif (last := text[max(end - _LONGEST_SHORT_FORM, 0) : end].split()[-1:]) and last[0] in used:
+        elif (last := text[max(end - _LONGEST_SHORT_FORM, 0) : end].split()[-1:]) and last[
+            0
+        ] in used:
             bracketed = " ".join((short or match["long"]).lower().split())
             if last[0].isupper() and _abbreviates(last[0], bracketed):
                 found.setdefault(last[0], bracketed)

@@ -175,7 +175,9 @@ class Coder:
             alike = list(map(texts.__getitem__, places.tolist()))
             best, *others = (self.matchers[kind].match(alike) for kind in _KIND_SETS[number])
             for other in others:
-                best = [b if (b[1] or 0) > (a[1] or 0) else a for a, b in zip(best, other, strict=True)]
+                best = [
+                    b if (b[1] or 0) > (a[1] or 0) else a for a, b in zip(best, other, strict=True)
+                ]
             pairs = np.fromiter(chain.from_iterable(best), object, 2 * len(best))
             matches[:, places] = pairs.reshape(-1, 2).T
         return matches
@@ -186,7 +188,8 @@ class Coder:
         expanded = mentions.expansions()
         spelt_out = self._match(list(expanded.values()), kind_sets[list(expanded)])
         for index, match in zip(expanded, spelt_out.T, strict=True):
-            if match[0] or len(mentions.texts[index]) <= _LONGEST_AMBIGUOUS_ACRONYM:
+            is_ambiguous = len(mentions.texts[index]) <= _LONGEST_AMBIGUOUS_ACRONYM
+            if is_ambiguous or (match[1] or 0) >= (matches[1, index] or 0):
                 matches[:, index] = match
         is_condition = kind_sets == _KIND_SETS.index((Kind.CONDITION,))
         shared = list(mentions.completions(is_condition, ~matches[1].astype(bool)))

@@ -1,7 +1,7 @@
 """Mentions that name several things: "lisinopril/HCTZ", or "back and hip pain"."""
 
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 
 from aetagger.document import Concept
 
@@ -13,11 +13,15 @@ CONDITION_SEPARATOR = re.compile(
     r"[,;&+/ ](?:(?<![/ ])|(?<=[^\W\d]{2}/)|(?<= )(?i:and/or|and|or|with) )"
 )
 DRUG_SEPARATOR = re.compile(
-    r"[-,;&+/ ](?:(?<![-/ ])|(?<=[^\W\d]{2}/)|(?<=[^\W\d]{4}-)(?=[^\W\d]{4})|(?<= )(?i:and|with|plus) )"
+    r"[-,;&+/ ](?:(?<![-/ ])|(?<=[^\W\d]{2}/)|(?<=[^\W\d]{4}-)(?=[^\W\d]{4})"
+    r"|(?<= )(?i:and|with|plus) )"
 )
+# In "pain, not due to a fall or trauma", the negation may reach the later items.
+NEGATION = re.compile(r"\b(?:not|without|denie[sd]|never)\b", re.IGNORECASE)
 
 
-def combination(concepts: Iterable[Concept]) -> Concept:
+@lru_cache(maxsize=4096)
+def combination(*concepts: Concept) -> Concept:
     """Return the one concept that names them all, in whatever order they come."""
     distinct = {part for concept in concepts for part in concept.parts or (concept,)}
     parts = tuple(sorted(distinct, key=lambda part: (part.name.lower(), part.id)))

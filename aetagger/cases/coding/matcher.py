@@ -95,7 +95,7 @@ class Matcher:
     def _items(self, text: str) -> list[list[str]]:
         """Return the wordings to try for each item of a list, the item as it stands first."""
         items = [item for item in map(str.strip, self._separator.split(text)) if item]
-        if not 1 < len(items) <= lists.MOST_ITEMS:
+        if not 1 < len(items) <= lists.MOST_ITEMS or lists.NEGATION.search(text):
             return []
         if self._kind == Kind.DRUG:
             return [[item] for item in items]
@@ -115,7 +115,7 @@ class Matcher:
         is_plain_list = self._kind != Kind.DRUG and all(found[tries[0]][0] for tries in items)
         if whole[1] == EXACT and not (is_plain_list and any(mark in text for mark in ",;/")):
             return whole
-        joined = lists.combination(concept for concept, _ in coded if concept)
+        joined = lists.combination(*(concept for concept, _ in coded if concept))
         if self._kind == Kind.DRUG and joined.parts:  # the terminology may have its own record
             listed, score = self._match_whole([joined.name])[joined.name]
             joined = listed if listed and score == EXACT else joined

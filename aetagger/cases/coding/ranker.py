@@ -53,7 +53,12 @@ class Ranker:
 
 @kernel
 def _score(
-    weights: Floats, candidates: Ints, features: Bytes, is_exact: Flags, numbers: Ints, scores: Floats
+    weights: Floats,
+    candidates: Ints,
+    features: Bytes,
+    is_exact: Flags,
+    numbers: Ints,
+    scores: Floats,
 ) -> None:
     for row in range(len(candidates)):
         for column in range(candidates.shape[1]):
@@ -63,7 +68,10 @@ def _score(
                     log_odds += weights[features[row, column, at]]
                 probability = 1 / (1 + np.exp(-max(log_odds, FORBIDDEN)))
                 if probability > scores[row]:
-                    numbers[row], scores[row] = candidates[row, column], min(probability, HIGHEST_RANKED)
+                    numbers[row], scores[row] = (
+                        candidates[row, column],
+                        min(probability, HIGHEST_RANKED),
+                    )
 
 
 @cache

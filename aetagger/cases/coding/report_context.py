@@ -28,7 +28,11 @@ class ReportMentions(NamedTuple):
         """Return the mentions that hold an abbreviation which their report defines, spelt out."""
         expanded: dict[int, str] = {}
         for text, (first, stop) in zip(self.narratives, pairwise(self.bounds), strict=True):
-            if first < stop and "(" in text and (defined := definitions(text, self.texts[first:stop])):
+            if (
+                first < stop
+                and "(" in text
+                and (defined := definitions(text, self.texts[first:stop]))
+            ):
                 for index in range(first, stop):
                     if not defined.keys().isdisjoint(words := self.texts[index].split()):
                         expanded[index] = " ".join(map(defined.get, words, words))
@@ -38,11 +42,17 @@ class ReportMentions(NamedTuple):
         """Yield each uncoded mention of a list, with words that its neighbour may share with it."""
         reports = np.repeat(np.arange(len(self.narratives)), np.diff(self.bounds))
         is_pair = is_listable[:-1] & is_listable[1:] & (is_uncoded[:-1] != is_uncoded[1:])
-        is_pair &= (reports[:-1] == reports[1:]) & (self.starts[1:] - self.ends[:-1] <= _LONGEST_GAP)
+        is_pair &= (reports[:-1] == reports[1:]) & (
+            self.starts[1:] - self.ends[:-1] <= _LONGEST_GAP
+        )
         lefts = is_pair.nonzero()[0]
         columns = lefts, reports[lefts], self.ends[lefts], self.starts[lefts + 1], is_uncoded[lefts]
-        for left, report, start, end, is_left in zip(*(one.tolist() for one in columns), strict=True):
+        for left, report, start, end, is_left in zip(
+            *(one.tolist() for one in columns), strict=True
+        ):
             if _LIST_GAP.fullmatch(self.narratives[report], start, end):
                 first, second = self.texts[left : left + 2]
-                wholes = completions(first, "", second) if is_left else completions(second, first, "")
+                wholes = (
+                    completions(first, "", second) if is_left else completions(second, first, "")
+                )
                 yield from ((left if is_left else left + 1, whole) for whole in wholes)

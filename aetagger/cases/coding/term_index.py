@@ -51,7 +51,8 @@ _WORD_CLASSES = {Kind.CONDITION: FINDING, Kind.DRUG: DRUG, Kind.PROCEDURE: TECHN
 class Wording(NamedTuple):
     """One way to write a concept. Where concepts share a wording, the lowest rank wins.
 
-    `distance` orders a concept's own wordings, from 0 for its name. An acronym must be in capitals.
+    `distance` orders a concept's own wordings, from 0 for its name. A literal, such as an
+    acronym, must be the whole mention, and if it is in capitals so must the mention be.
     """
 
     text: str
@@ -59,10 +60,7 @@ class Wording(NamedTuple):
     kind: Kind
     rank: float = 0
     distance: int = 0
-    is_acronym: bool = False
-
-
-Term = Wording
+    is_literal: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,18 +88,18 @@ class TermIndex:
         concepts: dict[Concept, int] = {}
         literals: dict[Kind, dict[str, int]] = {}
         sharing: dict[int, _Rivals] = {}
-        acronyms: dict[tuple[Kind, str], _Rivals] = {}
+        as_written: dict[tuple[Kind, str], _Rivals] = {}
         wordings = list(wordings)
         keys = WordCodes().phrases([wording.text for wording in wordings]).keys.tolist()
-        for (text, concept, kind, rank, distance, is_acronym), key in zip(
+        for (text, concept, kind, rank, distance, is_literal), key in zip(
             wordings, keys, strict=True
         ):
             number = concepts.setdefault(concept, len(concepts))
             literals.setdefault(kind, {})
             # MedDRA's lowest-level terms under one preferred term do not contradict each other.
             rival = rank, distance, number, text.lower(), concept.preferred_id or concept.id
-            if is_acronym:
-                acronyms.setdefault((kind, text), []).append(rival)
+            if is_literal:
+                as_written.setdefault((kind, text), []).append(rival)
             elif key:
                 sharing.setdefault(key << KIND_BITS | KIND_NUMBERS[kind], []).append(rival)
         sharing = dict(sorted(sharing.items()))
@@ -110,7 +108,7 @@ class TermIndex:
             for text in sorted({text for _, _, number, text, _ in rivals if number != winner}):
                 if (literal := _winner([one for one in rivals if one[3] == text])) != winner:
                     literals[kinds[key % (1 << KIND_BITS)]][text] = literal
-        for (kind, text), rivals in acronyms.items():
+        for (kind, text), rivals in as_written.items():
             literals[kind][text] = _winner(rivals)
         return cls(
             np.array(list(sharing), np.int64),
