@@ -22,7 +22,7 @@ from aetagger.formats.views.case.reduction import ASSERTIONS, case_of
 from aetagger.parallel import map_batches
 from aetagger.pipeline import Pipeline, in_batches, several
 from aetagger.summary.follow_ups import Record, merge_cases, with_keys
-from aetagger.summary.tagging import tag_what_is_untagged, with_facts
+from aetagger.summary.tagging import completed, tag_what_is_untagged
 
 _SCHEMA = """
     PRAGMA page_size = 32768;
@@ -114,9 +114,7 @@ def _to_records(
     documents: Sequence[Document],
 ) -> list[Record]:
     records = []
-    for document in (
-        tag_what_is_untagged(documents, pipeline) if pipeline else with_facts(documents)
-    ):
+    for document in tag_what_is_untagged(documents, pipeline) if pipeline else completed(documents):
         case = case_of(document, assertions=assertions, coder=coder)
         try:
             encoded = msgspec.msgpack.encode(case)

@@ -19,6 +19,7 @@ _STYLE: Any = {
     "font.size": 9,
     "svg.fonttype": "none",
 }
+_OVER_THE_AXIS = {"color": "white", "pad": 0.5}
 _INK = "#1f4e79"
 # Places across the figure, and heights in inches.
 _PLOT_LEFT, _PLOT_RIGHT = 0.45, 0.75
@@ -60,7 +61,7 @@ def plot_signals(summary: SummaryTables, file: BinaryIO, format: str) -> None:
             write(across, -1, name, weight="bold")
         for number, line in enumerate(lines):
             if isinstance(line, str):
-                write(0.02, number, line, "left", weight="bold")
+                write(0.02, number, line, "left", weight="bold", bbox=_OVER_THE_AXIS)
                 continue
             write(0.035, number, _short(line["Event"], 42), "left")
             write(_REPORTS_PLACE, number, f"{line['Reports']:,}")

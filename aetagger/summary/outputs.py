@@ -17,9 +17,9 @@ from aetagger.summary.reading_layout import readable_tables
 from aetagger.summary.tables import SIGNAL_RULE, TABLES, SummaryTables
 
 SUFFIXES = {
-    "terminal": [".txt", ".text"],
-    "markdown": [".md", ".markdown"],
-    "csv": [".csv"],
+    "terminal": [".txt", ".text", ".out", ".log"],
+    "markdown": [".md", ".markdown", ".txt"],
+    "csv": [".csv", ".txt"],
     "xlsx": [".xlsx"],
     "png": [".png"],
     "svg": [".svg"],

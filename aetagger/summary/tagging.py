@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from aetagger.analysis.cues import Cues
 from aetagger.cases.case_batch import CaseBatch, Step
+from aetagger.cases.coding.coder import Coder
 from aetagger.cases.facts.step import find_facts
-from aetagger.document import Document, Fact, Term
-from aetagger.labels import META_KEY, LabelScheme
+from aetagger.document import Document, Entity, Fact, Term
+from aetagger.labels import DRUGS, META_KEY, LabelScheme
 from aetagger.pipeline import Pipeline
 from aetagger.text.batch import Batch
 from aetagger.text.spans import labels_of, non_overlapping, to_spans
@@ -22,7 +23,7 @@ def tag_what_is_untagged(documents: Sequence[Document], pipeline: Pipeline) -> l
     tagged = [one for one, was in zip(documents, is_tagged, strict=True) if was]
     raw = [one for one, was in zip(documents, is_tagged, strict=True) if not was]
     if "facts" in pipeline.steps:
-        tagged = with_facts(tagged)
+        tagged = completed(tagged)
     if pipeline.terminology:
         pipeline.terminology.code_documents(tagged)
     if pipeline.coder:
@@ -32,13 +33,28 @@ def tag_what_is_untagged(documents: Sequence[Document], pipeline: Pipeline) -> l
     return [next(old if was else new) for was in is_tagged]
 
 
-def with_facts(documents: Sequence[Document]) -> list[Document]:
-    """Find the facts of reports that have only mentions, or their deaths would go uncounted."""
+def completed(documents: Sequence[Document]) -> list[Document]:
+    """Find the facts and vaccine brands of reports that were saved with mentions alone.
+
+    Otherwise their deaths would go uncounted, and brands would share a heading.
+    """
     lacking = {index: one for index, one in enumerate(documents) if _lacks_facts(one)}
     results = list(documents)
     for index, (facts, _) in zip(lacking, _run_step(find_facts, [*lacking.values()]), strict=True):
-        results[index] = replace(documents[index], facts=facts)
+        results[index] = replace(lacking[index], facts=facts, entities=_branded(lacking[index]))
     return results
+
+
+def _branded(document: Document) -> list[Entity]:
+    """Give a vaccine that was coded as its type, or not at all, the concept of its brand."""
+    entities, scheme = document.entities.copy(), LabelScheme.of(document.meta)
+    drugs = [index for index, one in enumerate(entities) if scheme.meaning(one.label) in DRUGS]
+    concepts = Coder.load().code([entities[index].text for index in drugs], ["Drug"] * len(drugs))
+    for index, new in zip(drugs, concepts, strict=True):
+        old = entities[index].concept
+        if new and new.vaccine_type and (not old or old.name in (new.name, new.vaccine_type)):
+            entities[index] = replace(entities[index], concept=new)
+    return entities
 
 
 def _lacks_facts(document: Document) -> bool:

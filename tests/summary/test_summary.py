@@ -180,6 +180,14 @@ def test_deaths_are_found_in_reports_that_were_saved_without_facts(marked, count
     assert not saved.facts
 
 
+def test_brands_that_were_saved_under_their_type_are_told_apart(marked):
+    saved = [marked(f"She had [{brand}:Vaccine].") for brand in ("Comirnaty", "Spikevax")]
+    for document in saved:
+        document.entities[0].concept = Concept("D000086663", "COVID-19 Vaccines", "MeSH", "2024")
+    assert [row[2] for row in summarize(saved).products.rows] == [1, 1]
+    assert saved[0].entities[0].concept.name == "COVID-19 Vaccines"
+
+
 def test_nothing_to_count():
     assert "Reports: 0." in str(summarize([]))
     assert "With no narrative: 1." in str(summarize([Document("", meta={"no_narrative": True})]))
