@@ -15,7 +15,7 @@ from aetagger.distilling.pseudo_labels import teach
 from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import STUDENT_FEATURES, train_student
 from resources.drug_names import new_drug_names
-from resources.faers_corpus import fda, maccrobat, phee, psytar, with_listed_drugs
+from resources.faers_corpus import fda, maccrobat, phee, overlaps_entity, psytar, with_listed_drugs, with_misuse_open
 from resources.listed_events import condition_words, with_lists_split
 from resources.model_labelled.corpus import (
     invented_narratives,
@@ -30,12 +30,12 @@ from resources.unlabelled import raw_reports
 Documents = list[Document]
 
 # The small corpora are oversampled, so that the teacher's sentences do not outweigh them.
-COPIES = {"whole": 6, "invented": 4, "reports": 4, "phee": 5, "maccrobat": 4, "fda": 2, "psytar": 3}
+COPIES = {"whole": 6, "invented": 4, "reports": 4, "phee": 5, "maccrobat": 4, "fda": 3, "psytar": 6}
 USES_OF_A_DRUG_NAME = 2
-GENERATED_SENTENCES = 16_000
-RECENT_SENTENCES, OLD_SENTENCES = 20_000, 15_000
+GENERATED_SENTENCES = 30_000
+RECENT_SENTENCES, OLD_SENTENCES = 20_000, 50_000
 STUDENT = CRFTagger(features=[*STUDENT_FEATURES, "sections"], c1=0.02, c2=2.0)
-DROPOUT = 0.15
+DROPOUT = 0.25
 
 _FIRST_RECENT_REPORT = 800_000
 _PLAIN_NAME = re.compile(r"[A-Za-z'-]+( [A-Za-z'-]+){0,3}")
@@ -62,7 +62,7 @@ def training_set(teacher: CRFTagger, build: Build, splits: Sequence[str]) -> Doc
     taught = teach(teacher.model_, _vaers_sentences(like, corpora["reports"], build))
     heads = condition_words(one for documents in corpora.values() for one in documents)
     for name in "phee", "fda", "psytar":
-        corpora[name] = with_lists_split(corpora[name], heads)
+        corpora[name] = with_misuse_open(with_lists_split(corpora[name], heads))
 
     reactions = build.take(_label_reactions(), 50)
     conditions = _conditions(narratives) + reactions
@@ -71,7 +71,7 @@ def training_set(teacher: CRFTagger, build: Build, splits: Sequence[str]) -> Doc
         *planted(narratives, "Medication", build.take(new_drug_names(), 50) * USES_OF_A_DRUG_NAME),
         *planted(narratives, "AE", reactions),
         *generated_sentences(narratives, conditions, build.size(GENERATED_SENTENCES, 200)),
-        *with_lists_split(taught, heads),
+        *with_misuse_open(with_lists_split(taught, heads)),
     ]
 
 
@@ -105,7 +105,7 @@ def _with_drugs_filled_in(documents: Documents, teacher: CRFTagger) -> Documents
         added = [
             entity
             for entity in filled.entities
-            if not any(one.start < entity.end and entity.start < one.end for one in given.entities)
+            if not overlaps_entity(given, entity.start, entity.end)
         ]
         results.append(Document(given.text, given.entities + added, given.id))
     return results

@@ -6,8 +6,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 
 import numpy as np
+from msgspec.structs import replace
 
 from aetagger.analysis.concepts import concept_matches, concept_types
 from aetagger.document import Document, Entity
@@ -41,6 +43,13 @@ _DRUG_THERAPY = re.compile(r"chemo|therap|an(?:a?)esthe|sedat|supplement|infus|i
 _LONGEST_CERTAIN_SPAN = 7  # words
 _AMOUNT = re.compile(r"[\d.,]+\s?[mµμ]?(?:c?g|l|IU|U|units)(?:/(?:kg|m2|day|d|h|min))*", re.I)
 
+_MISUSE = re.compile(
+    r"""\b(?:(?:did|does|is|was|has)(?:\ not|n'?t)\ (?:work|help|do\ anything)\w*
+    |(?:stopped|quit|not)\ (?:working|helping)|did\ nothing|ineffective|no\ (?:effect|relief)
+    |interactions?|overdos\w+|off.label(?:\ use)?|misuse|in\ error|by\ mistake|leak\w+
+    |(?:wrong|expired|incorrect)\ (?:dose|drug|vaccine|route)|(?:missed|skipped)\ (?:a\ )?doses?)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _STRAY_SPACE = re.compile(r" (?=[.,;:!?)'/-])|(?<=[('/-]) ")
 _OUTCOME = re.compile(r"\b(?:hospital\w*|ER|emergency|work|job)\b")
 
@@ -91,11 +100,28 @@ def with_listed_drugs(documents: list[Document]) -> list[Document]:
         possible = [
             Entity(start, end, "Medication|O")
             for start, end in listed[own]
-            if not any(entity.start < end and start < entity.end for entity in one.entities)
+            if not overlaps_entity(one, start, end)
         ]
         known = [*(one.annotated_labels or ()), "Medication"]
         results.append(Document(one.text, one.entities + possible, one.id, annotated_labels=known))
     return results
+
+
+def with_misuse_open(documents: Iterable[Document]) -> list[Document]:
+    """Leave `AE` open on lack of effect, errors and misuse, which most sources do not label."""
+    results = []
+    for one in documents:
+        possible = [
+            Entity(*match.span(), "AE|O")
+            for match in _MISUSE.finditer(one.text)
+            if not overlaps_entity(one, *match.span())
+        ]
+        results.append(replace(one, entities=sorted(one.entities + possible, key=attrgetter("start"))))
+    return results
+
+
+def overlaps_entity(document: Document, start: int, end: int) -> bool:
+    return any(entity.start < end and start < entity.end for entity in document.entities)
 
 
 def _mapped(name: str, split: str, relabel: Relabel, unknown: set[str]) -> list[Document]:

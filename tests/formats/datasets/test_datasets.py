@@ -102,12 +102,13 @@ def test_real_overlaps_with_other_test_splits_are_dropped(data_folder):
 
 def test_tac_sections_keep_their_mentions_and_terms(tmp_path, write):
     write(
-        "tac2017/ZORVAL.xml",
+        "tac2017/ZORVANIB.xml",
         """<Label><Text><Section id="S1">Rash; ALT and AST rose</Section></Text>
         <Mention section="S1" type="AdverseReaction" start="0" len="4" str="Rash"/>
         <Mention section="S1" type="AdverseReaction" start="6,18" len="3,4" str="ALT rose"/>
         <Reaction str="rash"><Normalization meddra_pt="Invented term"/></Reaction></Label>""",
     )
-    [section] = read_corpus(tmp_path / "tac2017")
+    load = partial(load_dataset, "tac2017", folder=tmp_path / "tac2017")
+    [section] = [one for split in SPLITS for one in load(split)]
     assert [entity.text for entity in section.entities] == ["Rash", "ALT", "rose"]
-    assert (section.group, section.meta) == ("ZORVAL", {"reactions": {"rash": ["Invented term"]}})
+    assert (section.group, section.meta) == ("ZORVANIB", {"reactions": {"rash": ["Invented term"]}})
