@@ -6,7 +6,7 @@ from aetagger import Document, Entity, load_dataset, score_documents
 from aetagger.evaluation.scores import Scores
 from aetagger.labels import FAERS_LABELS
 
-_RENAMED = {"Administration": "Route"}
+_RENAMED = {"Administration": "Route", "ADR": "AE", "WD": "AE"}
 
 
 class Task(NamedTuple):
@@ -44,4 +44,5 @@ TASKS = [
     Task("faers", "phee", "PHEE, eight labels", tuple(set(FAERS_LABELS) - {"Treatment"})),
     Task("faers", "maccrobat", "MACCROBAT, drug labels", ("Medication", "Dosage", "Route")),
     Task("faers", "vaers_fda", "FDA, AE", ("AE",)),
+    Task("faers", "psytar", "PsyTAR, AE", ("AE",)),
 ]

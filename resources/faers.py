@@ -6,6 +6,7 @@ VAERS sentences that the teacher labels.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import cast
 
 import click
 
@@ -14,8 +15,18 @@ from aetagger.distilling.augmentation import copies, planted
 from aetagger.distilling.pseudo_labels import teach
 from aetagger.distilling.sentence_selection import pick_sentences
 from aetagger.distilling.student import STUDENT_FEATURES, train_student
+from aetagger.models.linear.model import LinearModel
+from aetagger.text.spans import tag_names
 from resources.drug_names import new_drug_names
-from resources.faers_corpus import fda, maccrobat, phee, overlaps_entity, psytar, with_listed_drugs, with_misuse_open
+from resources.faers_corpus import (
+    fda,
+    maccrobat,
+    overlaps_entity,
+    phee,
+    psytar,
+    with_listed_drugs,
+    with_misuse_open,
+)
 from resources.listed_events import condition_words, with_lists_split
 from resources.model_labelled.corpus import (
     invented_narratives,
@@ -30,12 +41,15 @@ from resources.unlabelled import raw_reports
 Documents = list[Document]
 
 # The small corpora are oversampled, so that the teacher's sentences do not outweigh them.
-COPIES = {"whole": 6, "invented": 4, "reports": 4, "phee": 5, "maccrobat": 4, "fda": 3, "psytar": 6}
+COPIES = {"whole": 7, "invented": 4, "reports": 4, "phee": 8, "maccrobat": 5, "fda": 4, "psytar": 6}
 USES_OF_A_DRUG_NAME = 2
 GENERATED_SENTENCES = 30_000
-RECENT_SENTENCES, OLD_SENTENCES = 20_000, 50_000
-STUDENT = CRFTagger(features=[*STUDENT_FEATURES, "sections"], c1=0.02, c2=2.0)
-DROPOUT = 0.25
+RECENT_SENTENCES, OLD_SENTENCES = 20_000, 70_000
+STUDENT = CRFTagger(features=[*STUDENT_FEATURES, "sections"], c1=0.02, c2=1.7)
+EPOCHS, DROPOUT = 7, 0.33
+# Added to the score of opening each label. A missed event costs a user more than a stray one, and
+# the made-up drug names make any unknown word look too much like a drug.
+LABEL_BIASES = {"AE": 0.2, "Indication": 0.2, "Medication": -0.3}
 
 _FIRST_RECENT_REPORT = 800_000
 _PLAIN_NAME = re.compile(r"[A-Za-z'-]+( [A-Za-z'-]+){0,3}")
@@ -147,7 +161,10 @@ def _plain_names(names: Iterable[str]) -> list[str]:
 @sample_option
 def main(teacher: str, build: Build) -> None:
     documents = training_set(CRFTagger.load(teacher), build, ("train", "validation"))
-    student = train_student(documents, STUDENT, dropout=DROPOUT, progress=True)
+    student = train_student(documents, STUDENT, epochs=EPOCHS, dropout=DROPOUT, progress=True)
+    model = cast(LinearModel, student.model_)
+    for label, bias in LABEL_BIASES.items():
+        model.scorer.bias[tag_names(model.labels).index(f"B-{label}")] += bias
     student.save(build.output("models/faers.model"))
 
 

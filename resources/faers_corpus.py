@@ -37,7 +37,9 @@ _TAIL = re.compile(
 _RUNS_ON = re.compile(r"\b(?:outcome|resol\w+|recover\w+|no|not|none|history|unknown)\b|[;:]", re.I)
 # The FDA marks these as symptoms or history, but they name no condition.
 _NO_CONDITION = re.compile(
-    r"\b(?:events?|adverse|normal|healthy|LMP|EDD|menstrual period|date of delivery)\b", re.I
+    r"\b(?:events?|adverse|normal|healthy|LMP|EDD|menstrual period|date of delivery)\b"
+    r"|(?<!not )\b(?:feel\w*|felt|doing) (?:much )?(?:better|fine|well|good|ok)\b",
+    re.IGNORECASE,
 )
 _DRUG_THERAPY = re.compile(r"chemo|therap|an(?:a?)esthe|sedat|supplement|infus|inject", re.I)
 _LONGEST_CERTAIN_SPAN = 7  # words
@@ -116,7 +118,9 @@ def with_misuse_open(documents: Iterable[Document]) -> list[Document]:
             for match in _MISUSE.finditer(one.text)
             if not overlaps_entity(one, *match.span())
         ]
-        results.append(replace(one, entities=sorted(one.entities + possible, key=attrgetter("start"))))
+        results.append(
+            replace(one, entities=sorted(one.entities + possible, key=attrgetter("start")))
+        )
     return results
 
 

@@ -11,6 +11,7 @@ import pytest
 from aetagger import CRFTagger, Document, read_reports
 from aetagger.labels import FAERS_LABELS
 from aetagger.resources.loader import SHIPPED_MODELS, model_path
+from benchmarks.tasks import TASKS, both_scores
 
 LABELS = {
     "faers": FAERS_LABELS,
@@ -25,6 +26,16 @@ LABELS = {
     ),
 }
 
+# The least exact and lenient F1 on each test split: just under the figures of docs/models.md.
+LEAST_F1 = {
+    ("vaers-gbs", "vaers_gbs"): (0.705, 0.81),
+    ("vaers", "vaers_fda"): (0.675, 0.82),
+    ("faers", "phee"): (0.66, 0.795),
+    ("faers", "maccrobat"): (0.65, 0.82),
+    ("faers", "vaers_fda"): (0.55, 0.82),
+    ("faers", "psytar"): (0.6, 0.78),
+}
+
 
 @pytest.fixture(scope="module")
 def faers():
@@ -35,6 +46,16 @@ def faers():
 def test_a_model_is_small_and_has_its_labels(name):
     assert model_path(name).stat().st_size < 8_000_000
     assert set(CRFTagger.load(name).labels_) == set(LABELS[name])
+
+
+@pytest.mark.usefixtures("data_folder")
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: f"{task.model} on {task.corpus}")
+def test_a_model_keeps_its_published_f1(task):
+    gold = task.gold("test")
+    exact, lenient = both_scores(gold, CRFTagger.load(task.model, steps=()).predict(gold))
+    least_exact, least_lenient = LEAST_F1[task.model, task.corpus]
+    assert exact.f1 >= least_exact
+    assert lenient.f1 >= least_lenient
 
 
 @pytest.mark.parametrize(
@@ -49,6 +70,19 @@ def test_a_model_is_small_and_has_its_labels(name):
         ("AFTER TAXOL, ALL JOINTS HURT", {"TAXOL": "Medication"}),
         ("Started zorvalimab 10 mg IV.", {"zorvalimab": "Medication", "10 mg": "Dosage"}),
         ("Took 0,5 mg, then 1,000 mg.", {"0,5 mg": "Dosage", "1,000 mg": "Dosage"}),
+        ("Digoxin .125 mg daily.", {".125 mg": "Dosage"}),
+        ("Vitamin D 50 000 IU weekly.", {"50 000 IU": "Dosage"}),
+        ("Took one and a half tablets of sertraline.", {"one and a half tablets": "Dosage"}),
+        ("Humira 40 mg SC EOW.", {"SC": "Route", "EOW": "Frequency"}),
+        ("Bisoprolol 5 mg 1-0-0.", {"1-0-0": "Frequency"}),
+        ("Warfarin 5 mg on Mondays and Thursdays.", {"Thursdays": "Frequency"}),
+        ("He took ASA and APAP and had a GIB.", {"APAP": "Medication", "GIB": "AE"}),
+        ("She took amoxi-\ncillin and had a rash.", {"amoxi-\ncillin": "Medication"}),
+        ("She developed flushing and bronchospasm.", {"flushing": "AE", "bronchospasm": "AE"}),
+        ("On Singulair he said he wanted to kill himself.", {"kill himself": "AE"}),
+        ("I switched to generic levothyroxine and it does not work.", {"not work": "AE"}),
+        ("The Dupixent pen jammed.", {"Dupixent": "Medication", "jammed": "AE"}),
+        ("Past medical history:\n- asthma\n- epilepsy", {"asthma": "OSSD", "epilepsy": "OSSD"}),
     ],
 )
 def test_each_mention_lies_in_an_entity_of_its_own(faers, text, expected):
@@ -57,6 +91,17 @@ def test_each_mention_lies_in_an_entity_of_its_own(faers, text, expected):
         (holder,) = [one for one in entities if mention in one.text]
         assert (holder.label, holder.text) == (label, text[holder.start : holder.end])
         assert [other for other in expected if other in holder.text] == [mention]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Last menstrual period was 05-Mar-2022.",
+        "The events were considered serious due to being medically significant.",
+    ],
+)
+def test_a_reports_formalities_are_no_events(faers, text):
+    assert faers.tag(text).entities == []
 
 
 def test_a_word_in_capitals_is_not_taken_for_an_acronym(faers):
@@ -86,7 +131,7 @@ def test_a_megabyte_without_a_full_stop_is_tagged_to_its_end(faers):
 def test_every_vaers_report_comes_out_in_order_with_true_offsets(data_folder):
     pipeline = CRFTagger.load("vaers").pipeline()
     archives = sorted(data_folder.glob("reports/vaers/*.zip"))
-    if not archives:
+    if not archives:  # CI checks that they are there, with resources.manifest
         pytest.skip("the data folder has no VAERS archives")
     for path in archives:
         with zipfile.ZipFile(path) as archive:
