@@ -24,6 +24,7 @@ from resources.faers_corpus import (
     overlaps_entity,
     phee,
     psytar,
+    with_events_corrected,
     with_listed_drugs,
     with_misuse_open,
 )
@@ -45,8 +46,8 @@ COPIES = {"whole": 7, "invented": 4, "reports": 4, "phee": 8, "maccrobat": 5, "f
 USES_OF_A_DRUG_NAME = 2
 GENERATED_SENTENCES = 30_000
 RECENT_SENTENCES, OLD_SENTENCES = 20_000, 70_000
-STUDENT = CRFTagger(features=[*STUDENT_FEATURES, "sections"], c1=0.02, c2=1.7)
-EPOCHS, DROPOUT = 7, 0.33
+STUDENT = CRFTagger(features=[*STUDENT_FEATURES, "sections"], c1=0.02, c2=1.3)
+EPOCHS, DROPOUT = 6, 0.3
 # Added to the score of opening each label. A missed event costs a user more than a stray one, and
 # the made-up drug names make any unknown word look too much like a drug.
 LABEL_BIASES = {"AE": 0.2, "Indication": 0.2, "Medication": -0.3}
@@ -75,6 +76,7 @@ def training_set(teacher: CRFTagger, build: Build, splits: Sequence[str]) -> Doc
     like = [*narratives, *corpora["reports"], *corpora["fda"]]
     taught = teach(teacher.model_, _vaers_sentences(like, corpora["reports"], build))
     heads = condition_words(one for documents in corpora.values() for one in documents)
+    corpora["fda"], taught = with_events_corrected(corpora["fda"]), with_events_corrected(taught)
     for name in "phee", "fda", "psytar":
         corpora[name] = with_misuse_open(with_lists_split(corpora[name], heads))
 

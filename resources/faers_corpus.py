@@ -35,10 +35,16 @@ _TAIL = re.compile(
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 _RUNS_ON = re.compile(r"\b(?:outcome|resol\w+|recover\w+|no|not|none|history|unknown)\b|[;:]", re.I)
-# The FDA marks these as symptoms or history, but they name no condition.
+# The FDA marks these as symptoms, but they name no condition.
 _NO_CONDITION = re.compile(
-    r"\b(?:events?|adverse|normal|healthy|LMP|EDD|menstrual period|date of delivery)\b"
-    r"|(?<!not )\b(?:feel\w*|felt|doing) (?:much )?(?:better|fine|well|good|ok)\b",
+    r"""^(?:(?:the|adverse|other)\ )*events?\b|\badverse\b|\bnormal\b(?!\ pressure\ hydro)
+    |\b(?:healthy|LMP|EDD|last\ menstrual|date\ of\ delivery|tested\ negative)\b
+    |(?<!not\ )\b(?:feel\w*|felt|doing)\ (?:much\ )?(?:better|fine|well|good|ok)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Where the lack of one of these is the event, "no" belongs to the span.
+_FACULTY = re.compile(
+    r"(?:muscle )?(?:feeling (?:in|on)|sensation|movement|strength|appetite|energy|control|use of)",
     re.IGNORECASE,
 )
 _DRUG_THERAPY = re.compile(r"chemo|therap|an(?:a?)esthe|sedat|supplement|infus|inject", re.I)
@@ -48,8 +54,10 @@ _AMOUNT = re.compile(r"[\d.,]+\s?[mµμ]?(?:c?g|l|IU|U|units)(?:/(?:kg|m2|day|d|
 _MISUSE = re.compile(
     r"""\b(?:(?:did|does|is|was|has)(?:\ not|n'?t)\ (?:work|help|do\ anything)\w*
     |(?:stopped|quit|not)\ (?:working|helping)|did\ nothing|ineffective|no\ (?:effect|relief)
+    |(?:ingested|swallowed)(?=\ \d)
     |interactions?|overdos\w+|off.label(?:\ use)?|misuse|in\ error|by\ mistake|leak\w+
-    |(?:wrong|expired|incorrect)\ (?:dose|drug|vaccine|route)|(?:missed|skipped)\ (?:a\ )?doses?)\b""",
+    |(?:wrong|expired|incorrect)\ (?:dose|drug|vaccine|route)
+    |(?:missed|skipped)\ (?:a\ )?doses?)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STRAY_SPACE = re.compile(r" (?=[.,;:!?)'/-])|(?<=[('/-]) ")
@@ -109,6 +117,22 @@ def with_listed_drugs(documents: list[Document]) -> list[Document]:
     return results
 
 
+def with_events_corrected(documents: Iterable[Document]) -> list[Document]:
+    """Drop events that name no condition, and take "no" into those such as "no appetite"."""
+
+    def corrected(document: Document) -> Iterator[Entity]:
+        for entity in document.entities:
+            is_event = entity.label in ("AE", "AE|O")
+            is_short = len(entity.text.split()) <= _LONGEST_CERTAIN_SPAN + 2
+            before = document.text[max(entity.start - 4, 0) : entity.start]
+            if is_event and _FACULTY.match(entity.text) and before.lower().lstrip() == "no ":
+                yield Entity(entity.start - len("no "), entity.end, entity.label)
+            elif not (is_event and is_short and _NO_CONDITION.search(entity.text)):
+                yield entity
+
+    return [replace(one, entities=list(corrected(one))) for one in documents]
+
+
 def with_misuse_open(documents: Iterable[Document]) -> list[Document]:
     """Leave `AE` open on lack of effect, errors and misuse, which most sources do not label."""
     results = []
@@ -153,8 +177,6 @@ def _fda(document: Document) -> Iterator[Entity]:
             start = entity.start + (lead.end() if lead else 0)
             text = _TAIL.sub("", document.text[start : entity.end])
             words = len(text.split())
-            if label == "AE" and words <= _LONGEST_CERTAIN_SPAN and _NO_CONDITION.search(text):
-                continue
             if _RUNS_ON.search(text) or words > _LONGEST_CERTAIN_SPAN * (1 + text.count(",")):
                 label += "|O"
             elif entity.label == "History":  # past drugs, and conditions that were being treated
