@@ -33,7 +33,7 @@ from aetagger.resources.arrays import pack_lines
 from aetagger.resources.word_classes import common_words, word_vectors
 from resources import coding_products as products
 from resources import supplement
-from resources.coding_supplements import Concepts, written_wordings
+from resources.coding_supplements import WRITTEN_RANK, Concepts, written_wordings
 from resources.recipe import Build, sample_option
 from resources.terminology import is_acronym
 from resources.unlabelled import literature
@@ -125,7 +125,7 @@ def all_wordings(
         concepts, lambda name: concepts.by_id.get(drug_ids.get(name.lower(), ""))
     )
     products.name_combinations(concepts, ingredients)
-    written = list(written_wordings(concepts))
+    written = _best_written(list(written_wordings(concepts)))
     folder = data_folder() / "drugs"
     sources = [
         build.take(products.rxnorm_products(folder / "rxnorm_prescribable.tsv"), 200),
@@ -150,6 +150,13 @@ def all_wordings(
         one._replace(concept=concepts.by_id.get(one.concept.id, one.concept))
         for one in written + kept
     ]
+
+
+def _best_written(wordings: list[Wording]) -> list[Wording]:
+    """Leave out what a pattern generates, such as "low potassium", if a line gives it a concept."""
+    keyed = list(zip(wordings, _keys(wordings), strict=True))
+    stated = {key for wording, key in keyed if wording.rank == WRITTEN_RANK}
+    return [one for one, key in keyed if one.rank == WRITTEN_RANK or key not in stated]
 
 
 def _best_sourced(keyed: list[tuple[Wording, tuple[int, Kind]]]) -> Iterator[Wording]:
@@ -214,15 +221,15 @@ def _hashes(words: Iterable[str]) -> list[int]:
     return [word_hash(word_rules().root(word)) for word in words if word.isalpha()]
 
 
-def save(index: TermIndex, path: Path) -> None:
+def save(index: TermIndex, build: Build) -> None:
     """Write the index, with the codes of the common words, so that they need no stemming."""
     words = sorted(set(words_of(" ".join([*common_words(), *word_vectors()[0]]))))
     arrays: dict[str, Any] = {}
     for kind in Kind:
         arrays[f"{kind}_literals"] = pack_lines(index.literals[kind])
         arrays[f"{kind}_numbers"] = np.array(list(index.literals[kind].values()), np.int32)
-    np.savez_compressed(
-        path,
+    build.write_arrays(
+        CODING_FILE,
         keys=index.keys,
         numbers=index.numbers,
         distances=index.distances,
@@ -241,7 +248,7 @@ def build_index(terms: list[supplement.Term], learn_from: Sequence[str], build: 
     wordings = all_wordings(terms, learn_from, ordinary, build)
     index = TermIndex.of(sorted(wordings, key=lambda one: (one.concept.id, one.rank, one.text)))
     drugs = {term.entry.name.lower() for term in terms if term.entry.semantic_type == "T121"}
-    drugs |= {one.text.lower() for one in wordings if one.rank == products.PRODUCT_RANK}
+    drugs |= {one.text.lower() for one in wordings if one.rank == products.BRAND_RANK}
     return replace(index, lexicon=lexicon_of(index.lexicon, drugs, ordinary))
 
 
@@ -251,7 +258,7 @@ def build_index(terms: list[supplement.Term], learn_from: Sequence[str], build: 
 def main(wheels: Path, build: Build) -> None:
     terms = build.take(supplement.read_terms(wheels), 20_000)
     index = build_index(terms, ["train", "validation"], build)
-    save(index, build.output(CODING_FILE))
+    save(index, build)
     print(f"{len(index.keys):,} keys for {len(index.row_starts) - 1:,} concepts")
 
 

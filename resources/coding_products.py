@@ -18,6 +18,7 @@ Product = tuple[str, list[str]]  # a brand and its ingredients
 Lookup = Callable[[str], Concept | None]
 
 PRODUCT_RANK = 4.5  # after MeSH's own names, before the drug dictionary, which knows no mixtures
+BRAND_RANK = 2.5  # before MeSH's records for brands, which do not name the ingredients
 MOST_INGREDIENTS = 5
 
 _INGREDIENT = re.compile(
@@ -50,7 +51,7 @@ class Ingredients:
 
     def split(self, listed: str) -> list[str]:
         """Split at commas, unless they belong to one name, as in "estrogens, conjugated"."""
-        names = re.split(", | and ", listed)
+        names = re.split(", | and |/", listed)
         return names if all(map(self.find, names)) else [listed]
 
     def concept(self, name: str) -> Concept:
@@ -91,7 +92,7 @@ def product_wordings(
         families[brand.split()[0]].add(concept)
     for brand, concept in brands.items():
         if concept and not all(word in ordinary for word in words_of(brand)):
-            yield Wording(brand, concept, Kind.DRUG, PRODUCT_RANK, 1)
+            yield Wording(brand, concept, Kind.DRUG, BRAND_RANK, 1)
         if concept and concept.parts:
             yield Wording(concept.name, concept, Kind.DRUG, PRODUCT_RANK)
     for family, (concept, *others) in families.items():
@@ -135,7 +136,8 @@ def fda_products(path: Path) -> Iterator[Product]:
     with path.open(encoding="latin-1", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             if row["DrugName"] and row["ActiveIngredient"]:
-                yield row["DrugName"], re.split(r" ?; ?", row["ActiveIngredient"].lower())
+                listed = re.sub(r" ?\(.*?\)", "", row["ActiveIngredient"].lower())
+                yield row["DrugName"], re.split(r" ?; ?", listed)
 
 
 def ema_products(path: Path) -> Iterator[Product]:

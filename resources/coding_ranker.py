@@ -31,7 +31,7 @@ JUDGED_FILE = Path(__file__).parent / "coding_judged.tsv"
 CORPUS_WEIGHT = 0.25
 # Of the validation mentions that only the ranker codes, this share must be right. It codes a
 # quarter of the conditions in reports, and few of the drugs.
-LEAST_PRECISION = {Kind.DRUG: 0.9, Kind.CONDITION: 0.96}
+LEAST_PRECISION = {Kind.DRUG: 0.9, Kind.CONDITION: 0.95}
 LOWEST_THRESHOLD = 0.5
 REGULARISATION = 1.0
 

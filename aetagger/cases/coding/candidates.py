@@ -9,14 +9,14 @@ import numpy as np
 
 from aetagger.cases.coding.term_index import FILTER_BITS, KIND_BITS, UNLISTED, TermIndex
 from aetagger.cases.coding.word_codes import CLASS_MASK, CORRECTED, HASH_SHIFT, KEY_MASK, Phrases
-from aetagger.cases.coding.word_rules import AMBIGUOUS_WORD, SALT, TECHNICAL, WORD_CLASSES
+from aetagger.cases.coding.word_rules import AMBIGUOUS_WORD, FORM, SALT, TECHNICAL, WORD_CLASSES
 from aetagger.kernels import Bytes, Flags, Ints, Longs, kernel
 
-MOST_WORDS = 10  # a longer mention must match a term exactly
+MOST_WORDS = 8  # a longer mention must match a term exactly
 MOST_CANDIDATES = 4
 
 # Where a word of the mention stands, seen from the words that the term keeps. "beside_ambiguous"
-# is any place, when the term is only a word such as "cold" or "sodium".
+# is any place, when the term is only a word such as "cold" or "vaccine".
 PLACES = ("kept", "earlier", "just_before", "between", "just_after", "later", "beside_ambiguous")
 _KEPT, _EARLIER, _JUST_BEFORE, _BETWEEN, _JUST_AFTER, _LATER, _BESIDE_AMBIGUOUS = range(len(PLACES))
 _FLAGS = ("none", "bias", "corrected", "implied_word", "inside_longer_term", "has_rival")
@@ -65,7 +65,7 @@ def _look_up(table: tuple[Longs, Ints, Bytes], kind: int, total: int) -> int:
         return _ABSENT
     key = (total & KEY_MASK) << KIND_BITS | kind
     place = np.searchsorted(keys, key)
-    return numbers[place] if place < len(keys) and keys[place] == key else _ABSENT  # type: ignore[no-any-return]
+    return numbers[place] if place < len(keys) and keys[place] == key else _ABSENT
 
 
 @kernel
@@ -138,7 +138,7 @@ def _describe(words: Longs, mask: int, features: Bytes) -> None:
     for at in range(len(words)):
         if mask >> at & 1:
             first, last = min(first, at), at
-            is_ambiguous &= words[at] & CLASS_MASK in (AMBIGUOUS_WORD, SALT)
+            is_ambiguous &= words[at] & CLASS_MASK in (AMBIGUOUS_WORD, SALT, FORM)
             if words[at] & CORRECTED:
                 features[_CORRECTED] = _CORRECTED
     features[_BIAS] = _BIAS

@@ -111,11 +111,15 @@ class Matcher:
         coded = [next((found[one] for one in tries if found[one][0]), UNCODED) for tries in items]
         if not coded or UNCODED in coded:
             return whole
-        # Keys ignore punctuation, but "fever, seizure" is no febrile seizure.
-        is_plain_list = self._kind != Kind.DRUG and all(found[tries[0]][0] for tries in items)
-        if whole[1] == EXACT and not (is_plain_list and any(mark in text for mark in ",;/")):
-            return whole
+        if whole[0] and whole[1] == EXACT:
+            # Keys ignore punctuation, but "fever, seizure" is no febrile seizure.
+            is_plain_list = self._kind != Kind.DRUG and all(found[one[0]][0] for one in items)
+            is_name = whole[0].name.lower() == text.lower()
+            if is_name or not is_plain_list or not any(mark in text for mark in ",;/"):
+                return whole
         joined = lists.combination(*(concept for concept, _ in coded if concept))
+        if not joined.vaccine_type and any(part.vaccine_type for part in joined.parts):
+            return whole  # "flu" in "Tylenol Cold and Flu" is no vaccine
         if self._kind == Kind.DRUG and joined.parts:  # the terminology may have its own record
             listed, score = self._match_whole([joined.name])[joined.name]
             joined = listed if listed and score == EXACT else joined

@@ -169,13 +169,16 @@ def _normalise(codes: Longs, pairs: Longs, merged: Longs, bounds: Longs, keys: L
 
 @kernel
 def _mark_measures(codes: Longs, start: int, stop: int) -> None:
-    """A number after a scale ("grade 3") or before a unit ("5 mg") names no type."""
+    """A number after a scale ("grade 3-4") or before a unit ("5 mg") names no type.
+
+    It gets another hash too, so that "grade 4 thrombocytopenia" is not Thrombocytopenia 4.
+    """
     for at in range(start, stop):
         if codes[at] & CLASS_MASK == NUMBER and (
-            (at > start and codes[at - 1] & CLASS_MASK == SCALE)
+            (at > start and codes[at - 1] & CLASS_MASK in (SCALE, MEASURE))
             or (at + 1 < stop and codes[at + 1] & CLASS_MASK == UNIT)
         ):
-            codes[at] += MEASURE - NUMBER
+            codes[at] = (codes[at] ^ 1 << HASH_SHIFT) + MEASURE - NUMBER
 
 
 @kernel

@@ -13,14 +13,14 @@ WORDS_FILE = "coding_words.toml"
 COMPUTED_CLASSES = ("end", "unknown", "common", "technical", "finding", "drug", "number", "letter")
 LISTED_CLASSES = (
     *("ignored", "measure", "unit", "scale", "side", "ordering", "ambiguous", "salt"),
-    *("change", "specimen"),
+    *("change", "specimen", "form"),
     *("article", "filler", "degree", "course", "quality", "site", "conjunction"),
-    *("cause", "negation", "deficit", "hedge", "normal", "form", "brand_suffix", "maker"),
+    *("cause", "negation", "deficit", "hedge", "normal", "brand_suffix", "maker"),
 )
 WORD_CLASSES = (*COMPUTED_CLASSES, *LISTED_CLASSES)
 END, UNKNOWN, COMMON, TECHNICAL, FINDING, DRUG, NUMBER, LETTER = range(len(COMPUTED_CLASSES))
-IGNORED, MEASURE, UNIT, SCALE, SIDE, ORDERING, AMBIGUOUS_WORD, SALT, CHANGE, SPECIMEN = map(
-    WORD_CLASSES.index, LISTED_CLASSES[:10]
+IGNORED, MEASURE, UNIT, SCALE, SIDE, ORDERING, AMBIGUOUS_WORD, SALT, CHANGE, SPECIMEN, FORM = map(
+    WORD_CLASSES.index, LISTED_CLASSES[:11]
 )
 
 
