@@ -18,12 +18,9 @@ from aetagger.distilling.student import STUDENT_FEATURES, train_student
 from aetagger.models.linear.model import LinearModel
 from aetagger.text.spans import tag_names
 from resources.drug_names import new_drug_names
-from resources.faers_corpus import (
-    fda,
-    maccrobat,
+from resources.faers_corpus import fda, maccrobat, phee, psytar
+from resources.label_corrections import (
     overlaps_entity,
-    phee,
-    psytar,
     with_events_corrected,
     with_listed_drugs,
     with_misuse_open,
@@ -160,9 +157,11 @@ def _plain_names(names: Iterable[str]) -> list[str]:
 
 @click.command(help=__doc__)
 @click.option("--teacher", default="faers", show_default=True, help="A model with the nine labels.")
+@click.option("--hold-out", is_flag=True, help="Leave out the validation splits, to tune on them.")
 @sample_option
-def main(teacher: str, build: Build) -> None:
-    documents = training_set(CRFTagger.load(teacher), build, ("train", "validation"))
+def main(teacher: str, hold_out: bool, build: Build) -> None:
+    splits = ("train",) if hold_out else ("train", "validation")
+    documents = training_set(CRFTagger.load(teacher), build, splits)
     student = train_student(documents, STUDENT, epochs=EPOCHS, dropout=DROPOUT, progress=True)
     model = cast(LinearModel, student.model_)
     for label, bias in LABEL_BIASES.items():

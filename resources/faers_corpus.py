@@ -1,4 +1,4 @@
-"""Maps five corpora with other labels onto the nine `faers` labels, leaving open what they do.
+"""Maps four corpora with other labels onto the nine `faers` labels, leaving open what they do.
 
 `A|B` means one of those labels, and `A|O` any number of such entities, or none.
 """
@@ -6,17 +6,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from operator import attrgetter
 
-import numpy as np
-from msgspec.structs import replace
-
-from aetagger.analysis.concepts import concept_matches, concept_types
 from aetagger.document import Document, Entity
 from aetagger.formats.datasets.catalogue import load_dataset
 from aetagger.labels import FAERS_LABELS
-from aetagger.text.batch import Batch
-from aetagger.text.spans import document_slices
 
 CONDITION = "AE|Indication|OSSD"
 REGIMEN = "Dosage|Route|Frequency|Duration|O"
@@ -35,35 +28,13 @@ _TAIL = re.compile(
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 _RUNS_ON = re.compile(r"\b(?:outcome|resol\w+|recover\w+|no|not|none|history|unknown)\b|[;:]", re.I)
-# The FDA marks these as symptoms, but they name no condition.
-_NO_CONDITION = re.compile(
-    r"""^(?:(?:the|adverse|other)\ )*events?\b|\badverse\b|\bnormal\b(?!\ pressure\ hydro)
-    |\b(?:healthy|LMP|EDD|last\ menstrual|date\ of\ delivery|tested\ negative)\b
-    |(?<!not\ )\b(?:feel\w*|felt|doing)\ (?:much\ )?(?:better|fine|well|good|ok)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# Where the lack of one of these is the event, "no" belongs to the span.
-_FACULTY = re.compile(
-    r"(?:muscle )?(?:feeling (?:in|on)|sensation|movement|strength|appetite|energy|control|use of)",
-    re.IGNORECASE,
-)
 _DRUG_THERAPY = re.compile(r"chemo|therap|an(?:a?)esthe|sedat|supplement|infus|inject", re.I)
 _LONGEST_CERTAIN_SPAN = 7  # words
 _AMOUNT = re.compile(r"[\d.,]+\s?[mµμ]?(?:c?g|l|IU|U|units)(?:/(?:kg|m2|day|d|h|min))*", re.I)
 
-_MISUSE = re.compile(
-    r"""\b(?:(?:did|does|is|was|has)(?:\ not|n'?t)\ (?:work|help|do\ anything)\w*
-    |(?:stopped|quit|not)\ (?:working|helping)|did\ nothing|ineffective|no\ (?:effect|relief)
-    |(?:ingested|swallowed)(?=\ \d)
-    |interactions?|overdos\w+|off.label(?:\ use)?|misuse|in\ error|by\ mistake|leak\w+
-    |(?:wrong|expired|incorrect)\ (?:dose|drug|vaccine|route)
-    |(?:missed|skipped)\ (?:a\ )?doses?)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _STRAY_SPACE = re.compile(r" (?=[.,;:!?)'/-])|(?<=[('/-]) ")
 _OUTCOME = re.compile(r"\b(?:hospital\w*|ER|emergency|work|job)\b")
 
-_DRUG_TYPES = ("T121", "T129", "T195", "T200")
 
 Relabel = Callable[[Document], Iterable[Entity]]
 
@@ -86,70 +57,6 @@ def psytar(split: str) -> list[Document]:
     """PsyTAR labels conditions only. Its text comes as tokens, so their spacing is put back."""
     unknown = set(FAERS_LABELS) - {"AE", "Indication", "OSSD"}
     return list(map(_respaced, _mapped("psytar", split, _psytar, unknown)))
-
-
-def bc5cdr(split: str) -> list[Document]:
-    """Return BC5CDR, less the abstracts that PHEE is scored on."""
-    held_out = {one.group for part in ("validation", "test") for one in load_dataset("phee", part)}
-    unknown = set(FAERS_LABELS) - {"Medication"}
-    return [one for one in _mapped("bc5cdr", split, _bc5cdr, unknown) if one.id not in held_out]
-
-
-def with_listed_drugs(documents: list[Document]) -> list[Document]:
-    """Leave `Medication` open only on drugs of the embedded terminology.
-
-    Where it is open on every word, a learner drifts into tagging stray ones.
-    """
-    batch = Batch([document.text for document in documents])
-    matches, types = batch.get(concept_matches), concept_types(batch)
-    is_drug = np.array([key[2:6] in _DRUG_TYPES for key in types.keys])[types.ids[matches.first]]
-    first, stop = matches.first[is_drug], matches.stop[is_drug]
-    listed = list(zip(*(side.tolist() for side in batch.offsets(first, stop)), strict=True))
-    results = []
-    for one, own in zip(documents, document_slices(batch, first), strict=True):
-        possible = [
-            Entity(start, end, "Medication|O")
-            for start, end in listed[own]
-            if not overlaps_entity(one, start, end)
-        ]
-        known = [*(one.annotated_labels or ()), "Medication"]
-        results.append(Document(one.text, one.entities + possible, one.id, annotated_labels=known))
-    return results
-
-
-def with_events_corrected(documents: Iterable[Document]) -> list[Document]:
-    """Drop events that name no condition, and take "no" into those such as "no appetite"."""
-
-    def corrected(document: Document) -> Iterator[Entity]:
-        for entity in document.entities:
-            is_event = entity.label in ("AE", "AE|O")
-            is_short = len(entity.text.split()) <= _LONGEST_CERTAIN_SPAN + 2
-            before = document.text[max(entity.start - 4, 0) : entity.start]
-            if is_event and _FACULTY.match(entity.text) and before.lower().lstrip() == "no ":
-                yield Entity(entity.start - len("no "), entity.end, entity.label)
-            elif not (is_event and is_short and _NO_CONDITION.search(entity.text)):
-                yield entity
-
-    return [replace(one, entities=list(corrected(one))) for one in documents]
-
-
-def with_misuse_open(documents: Iterable[Document]) -> list[Document]:
-    """Leave `AE` open on lack of effect, errors and misuse, which most sources do not label."""
-    results = []
-    for one in documents:
-        possible = [
-            Entity(*match.span(), "AE|O")
-            for match in _MISUSE.finditer(one.text)
-            if not overlaps_entity(one, *match.span())
-        ]
-        results.append(
-            replace(one, entities=sorted(one.entities + possible, key=attrgetter("start")))
-        )
-    return results
-
-
-def overlaps_entity(document: Document, start: int, end: int) -> bool:
-    return any(entity.start < end and start < entity.end for entity in document.entities)
 
 
 def _mapped(name: str, split: str, relabel: Relabel, unknown: set[str]) -> list[Document]:
@@ -238,9 +145,3 @@ def _respaced(document: Document) -> Document:
     entities = [Entity(moved(one.start), moved(one.end), one.label) for one in document.entities]
     text = _STRAY_SPACE.sub("", document.text)
     return Document(text, entities, document.id, annotated_labels=document.annotated_labels)
-
-
-def _bc5cdr(document: Document) -> Iterator[Entity]:
-    for entity in document.entities:
-        if entity.label == "Chemical":
-            yield Entity(entity.start, entity.end, "Medication|O")

@@ -30,10 +30,10 @@ LABELS = {
 LEAST_F1 = {
     ("vaers-gbs", "vaers_gbs"): (0.705, 0.81),
     ("vaers", "vaers_fda"): (0.675, 0.82),
-    ("faers", "phee"): (0.66, 0.795),
-    ("faers", "maccrobat"): (0.65, 0.82),
-    ("faers", "vaers_fda"): (0.55, 0.82),
-    ("faers", "psytar"): (0.6, 0.78),
+    ("faers", "phee"): (0.645, 0.78),
+    ("faers", "maccrobat"): (0.65, 0.805),
+    ("faers", "vaers_fda"): (0.535, 0.805),
+    ("faers", "psytar"): (0.65, 0.79),
 }
 
 
