@@ -5,9 +5,10 @@ from typing import Any, get_args
 
 from aetagger.cases.coding.coder import Coder
 from aetagger.document import Concept, Entity, Role
+from aetagger.formats.views.case.deaths import death_event
 from aetagger.formats.views.case.listing_rows import LISTED_ASSERTIONS, LISTING_COLUMNS
 from aetagger.formats.views.case.records import SERIOUSNESS_CRITERIA, UNCODED
-from aetagger.formats.views.case.reduction import ASSERTION_RANKS, death_event
+from aetagger.formats.views.case.reduction import ASSERTION_RANKS
 from aetagger.highlight import hue
 from aetagger.labels import CONDITIONS, DRUGS, FAERS_LABELS, NON_CLINICAL, USUAL_SCHEME, Meaning
 

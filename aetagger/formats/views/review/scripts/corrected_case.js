@@ -28,14 +28,13 @@ function correctedCase(original, record, places) {
 }
 
 function correctedEvents(original, { entities }, places) {
-  // Only a mention with the same words is sure to name the same event.
+  // A mention with the same words keeps its events, or stays in none, as a vaccine's disease does.
   const names = new Map();
+  for (const [source, index] of places) {
+    if (entities[index].text === original.record.entities[source].text) names.set(index, []);
+  }
   for (const event of original.case.events) {
-    for (const source of event.mentions) {
-      const index = places.get(source);
-      if (entities[index]?.text !== original.record.entities[source].text) continue;
-      names.set(index, [...(names.get(index) ?? []), event]);
-    }
+    for (const source of event.mentions) names.get(places.get(source))?.push(event);
   }
   const isEvent = (entity) => meaningOf(entity) === "event";
   return groupFindings(
