@@ -110,17 +110,11 @@ def all_wordings(
 ) -> list[Wording]:
     """Return every source's wordings. One that this project wrote displaces all with its key."""
     concepts = Concepts({term.entry.id: term.entry for term in terms}.values())
-    drugs = [term for term in terms if KINDS_OF_TYPES.get(term.entry.semantic_type) == Kind.DRUG]
     learned = list(learned_wordings(concepts, learn_from))
-    drug_ids = {term.text.lower(): term.entry.id for term in reversed(drugs)}
-    drug_ids |= {one.text: one.concept.id for one in learned if one.kind == Kind.DRUG}
-    drug_ids |= {
-        term.text.lower(): term.entry.id
-        for term in reversed(drugs)
-        if term.rank < LEARNED_RANKS[Kind.DRUG]
-    }
-    salts = (one for one in reversed(drugs) if one.rank == 1 and " " in one.text)  # MeSH's names
-    drug_ids = {products.plain_forms(one.text.lower())[0]: one.entry.id for one in salts} | drug_ids
+    drug_ids = _drug_ids(terms, learned)
+    for code, concept in concepts.by_id.items():
+        if concept.vocabulary == "DrugBank":  # MeSH may have the drug under the name of its salt
+            concepts.by_id[code] = concepts.by_id[drug_ids.get(concept.name.lower(), code)]
     ingredients = products.Ingredients(
         concepts, lambda name: concepts.by_id.get(drug_ids.get(name.lower(), ""))
     )
@@ -150,6 +144,22 @@ def all_wordings(
         one._replace(concept=concepts.by_id.get(one.concept.id, one.concept))
         for one in written + kept
     ]
+
+
+def _drug_ids(terms: list[supplement.Term], learned: list[Wording]) -> dict[str, str]:
+    """Map each drug's lower-case names to its ID. MeSH's come last, and so win."""
+    drugs = [one for one in terms[::-1] if KINDS_OF_TYPES.get(one.entry.semantic_type) == Kind.DRUG]
+    in_mesh = [one for one in drugs if one.rank < LEARNED_RANKS[Kind.DRUG]]
+    return {
+        **{one.text.lower(): one.entry.id for one in drugs},
+        **{one.text: one.concept.id for one in learned if one.kind == Kind.DRUG},
+        **{
+            products.plain_forms(one.text.lower())[0]: one.entry.id
+            for one in in_mesh
+            if one.text == one.entry.name and one.entry.trees and " " in one.text
+        },
+        **{one.text.lower(): one.entry.id for one in in_mesh},
+    }
 
 
 def _best_written(wordings: list[Wording]) -> list[Wording]:

@@ -293,6 +293,12 @@ def test_a_list_is_all_its_findings_as_one_span_or_several(text, items, names):
     assert coded_report(text, text) == [" + ".join(sorted(names))]
 
 
+def test_a_brand_its_generic_name_and_its_salt_are_one_concept():
+    names = ["Januvia", "sitagliptin", "sitagliptin phosphate"]
+    assert len({name_of(name, "Medication") for name in names}) == 1
+    assert name_of("Januvia", "Medication")
+
+
 def test_a_word_borrows_only_from_its_own_list():
     assert coded_report("She came back. Hip pain", "back", "Hip pain") == [None, "Arthralgia"]
 
