@@ -87,8 +87,7 @@ def command(*, corpus: str, coder: str | None, **options: Any) -> None:
         if is_given and option.name in options.keys() - wanted:
             fault = "cannot be used with" if coder else "needs"
             raise click.UsageError(f"{option.opts[-1]} {fault} --coder")
-    unset = {name for name in _CODER_OPTIONS if not options[name]}
-    chosen = {name: options[name] for name in wanted - unset}
+    chosen = {name: options[name] for name in wanted}
     if coder:
         from aetagger.cli.coder_evaluation import evaluate_coder
 
