@@ -26,7 +26,8 @@ ENCODERS = {
 @click.option("--start", help="A local copy of the encoder to start from.")
 @sample_option
 def main(size: str, folder: Path, start: str | None, build: Build) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("aetagger").setLevel(logging.INFO)
     encoder, steps, batch_size, rate = ENCODERS[size]
     texts = build.take(narratives(), 20) + build.take(literature(), 20)
     before, after = pretrain(
