@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aetagger.files import replacing
 from aetagger.kernels import Bytes
 from aetagger.resources.loader import resource_path
 
@@ -15,12 +14,6 @@ def read_arrays(name: str, *keys: str) -> list[NDArray[Any]]:
     """Read the named arrays of a shipped archive, leaving the rest on disk."""
     with np.load(resource_path(name), allow_pickle=False) as archive:
         return [archive[key] for key in keys]
-
-
-def write_arrays(name: str, **arrays: Any) -> None:
-    """Replace a shipped archive."""
-    with replacing(resource_path(name)) as draft:
-        np.savez_compressed(draft, **arrays)
 
 
 def pack_lines(lines: Iterable[str]) -> Bytes:
