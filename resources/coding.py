@@ -10,7 +10,6 @@ from typing import Any
 import click
 import numpy as np
 
-from aetagger.cases.coding.spelling import SHORTEST_CORRECTED, Speller
 from aetagger.cases.coding.term_index import (
     CODING_FILE,
     KINDS_OF_TYPES,
@@ -20,19 +19,16 @@ from aetagger.cases.coding.term_index import (
     Wording,
 )
 from aetagger.cases.coding.word_codes import (
-    CLASS_MASK,
-    HASH_SHIFT,
-    Lexicon,
     WordCodes,
-    word_hash,
     words_of,
 )
-from aetagger.cases.coding.word_rules import COMMON, TECHNICAL, WORD_CLASSES, word_rules
+from aetagger.cases.coding.word_rules import WORD_CLASSES, word_rules
 from aetagger.formats.datasets.catalogue import data_folder, load_dataset
 from aetagger.resources.arrays import pack_lines
 from aetagger.resources.word_classes import common_words, word_vectors
 from resources import coding_products as products
 from resources import supplement
+from resources.coding_lexicon import lexicon_of
 from resources.coding_supplements import WRITTEN_RANK, Concepts, written_wordings
 from resources.recipe import Build, sample_option
 from resources.terminology import is_acronym
@@ -48,9 +44,6 @@ GENERAL_WORDS = "diseases syndrome tumor and chemical acid agents infections hum
 NARROWING_WORDS = """acute chronic congenital familial hereditary inherited autosomal linked primary
 secondary idiopathic juvenile infantile neonatal neonatorum childhood adult young syndromic induced
 malignant benign susceptibility animal experimental"""
-# A misspelling stands where its word would, so their vectors are alike. "smelling" is none.
-MISSPELLING_SIMILARITY = 0.4
-COMMON_WORD_COUNT = 6000
 QUALIFIER_CLASSES = "ignored filler degree course quality change form side scale unit measure"
 
 _QUALIFIERS = set(map(WORD_CLASSES.index, QUALIFIER_CLASSES.split()))
@@ -198,37 +191,6 @@ def _names_something(wording: Wording) -> bool:
 def _keys(wordings: list[Wording]) -> list[tuple[int, Kind]]:
     keys = WordCodes().phrases([wording.text for wording in wordings]).keys.tolist()
     return list(zip(keys, (wording.kind for wording in wordings), strict=True))
-
-
-def lexicon_of(of_terms: Lexicon, drugs: set[str], ordinary: set[str]) -> Lexicon:
-    """Add ordinary words to those never corrected; correct only to drugs and to words in use."""
-    words, vectors = word_vectors()
-    rows = {word: row for row, word in enumerate(words)}
-    targets = [
-        word
-        for word in of_terms.targets
-        if len(word) >= SHORTEST_CORRECTED - 1 and (word in rows or word in drugs)
-    ]
-    speller = Speller(targets)
-
-    def is_misspelt(word: str) -> bool:
-        return any(
-            rows.get(near, len(rows)) < rows[word]
-            and vectors[rows[near]] @ vectors[rows[word]] > MISSPELLING_SIMILARITY
-            for near in speller.candidates(word)
-        )
-
-    # Rare words have poor vectors, and in reports most of those near a term are misspellings.
-    common = [word for word in words[:COMMON_WORD_COUNT] if not is_misspelt(word)]
-    classes = dict.fromkeys(_hashes(ordinary), TECHNICAL)
-    classes |= {code >> HASH_SHIFT: code & CLASS_MASK for code in of_terms.codes.tolist()}
-    classes |= {one: COMMON for one in _hashes(common) if classes.get(one, TECHNICAL) == TECHNICAL}
-    codes = sorted(hashed << HASH_SHIFT | word_class for hashed, word_class in classes.items())
-    return Lexicon(np.array(codes, np.int64), targets)
-
-
-def _hashes(words: Iterable[str]) -> list[int]:
-    return [word_hash(word_rules().root(word)) for word in words if word.isalpha()]
 
 
 def save(index: TermIndex, build: Build) -> None:

@@ -103,7 +103,9 @@ class Coder:
         Coder
         """
         concepts = (Concept(name, name, vocabulary, "") for name in sorted(set(names)))
-        return cls(TermIndex.of(Wording(one.name, one, Kind.CONDITION) for one in concepts))
+        index = TermIndex.of(Wording(one.name, one, Kind.CONDITION) for one in concepts)
+        index.literals.setdefault(Kind.CONDITION, {})  # with no names, no condition is coded
+        return cls(index)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (Coder, self._arguments) if any(self._arguments) else (Coder.load, ())

@@ -1,5 +1,7 @@
 """Adds the embedded wordings to a user's terminology, so that "SOB" finds the user's "Dyspnoea"."""
 
+from itertools import compress
+
 import numpy as np
 
 from aetagger.cases.coding.term_index import (
@@ -11,6 +13,7 @@ from aetagger.cases.coding.term_index import (
     Kind,
     TermIndex,
 )
+from aetagger.cases.coding.word_codes import WordCodes
 from aetagger.kernels import Ints
 
 
@@ -25,9 +28,8 @@ def with_synonyms(own: TermIndex, embedded: TermIndex) -> TermIndex:
         found = renumbered[list(embedded.literals[kind].values())].tolist()
         listed = zip(embedded.literals[kind], found, strict=True)
         literals[kind] = {text: number for text, number in listed if number != UNLISTED}
-        if kind in own.literals:  # an exception to an embedded key is none to the user's keys
-            literals[kind] = {text: n for text, n in literals[kind].items() if not text.islower()}
-            literals[kind] |= own.literals[kind]
+        if kind in own.literals:
+            literals[kind] = _acronyms_not_in(own, kind, literals[kind]) | own.literals[kind]
     distinct, firsts = np.unique(np.concatenate(keys), return_index=True)
     return TermIndex(
         distinct,
@@ -37,6 +39,13 @@ def with_synonyms(own: TermIndex, embedded: TermIndex) -> TermIndex:
         np.concatenate([own.rows, embedded.rows]),
         own.lexicon,
     )
+
+
+def _acronyms_not_in(own: TermIndex, kind: Kind, literals: dict[str, int]) -> dict[str, int]:
+    """The user's own terms win, and an exception to an embedded key is none to theirs."""
+    acronyms = [text for text in literals if not text.islower()]
+    keys = WordCodes().phrases(acronyms).keys << KIND_BITS | KIND_NUMBERS[kind]
+    return {text: literals[text] for text in compress(acronyms, ~np.isin(keys, own.keys))}
 
 
 def _renumbering(own: TermIndex, embedded: TermIndex, kind: Kind) -> Ints:

@@ -324,6 +324,15 @@ def test_the_ranker_and_the_synonyms_serve_own_terms():
     assert name_of("low potassium", coder=coder) == "Blood potassium decreased"
 
 
+def test_an_own_term_wins_over_an_embedded_acronym():
+    assert name_of("MS", coder=coder_of("Multiple sclerosis")) == "Multiple sclerosis"
+    assert name_of("MS", coder=coder_of("Multiple sclerosis", "MS")) == "MS"
+
+
+def test_no_names_code_no_condition():
+    assert name_of("fever", coder=coder_of()) is None
+
+
 def test_each_mention_needs_a_label():
     with pytest.raises(InputError, match="2 mentions and 1 labels"):
         Coder.load().code(["rash", "fever"], ["AE"])
