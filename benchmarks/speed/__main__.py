@@ -1,4 +1,4 @@
-"""Times aetagger beside other taggers, and prints each measure with its target.
+"""Times aetagger beside other taggers.
 
 With no SECTION, all but `scale` run. Times are one thread's CPU time unless a table says
 otherwise. The shipped word lists were drawn from these VAERS years, so new reports will hold

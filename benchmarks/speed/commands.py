@@ -37,8 +37,8 @@ def archive(setting: Setting) -> Table:
             line = "tag", path, "-m", setting.model, "-o", folder / "tagged.jsonl"
             command = time_command(*line, repeats=repeats).cpu
             ratio = times(command / in_memory)
-            rows.append([title, len(reports), command, in_memory, ratio, "within 2x"])
-    header = ["Input", "Reports", "aetagger tag", "predict", "Ratio", "Target"]
+            rows.append([title, len(reports), command, in_memory, ratio])
+    header = ["Input", "Reports", "aetagger tag", "predict", "Ratio"]
     return Table("VAERS zips to JSON Lines, in seconds", header, rows)
 
 
@@ -77,8 +77,8 @@ def startup(setting: Setting) -> Table:
     theirs = time_python(*line, repeats=setting.repeats).cpu
     return Table(
         "The command on one narrative, after its first run, in seconds",
-        ["aetagger tag", "import sklearn_crfsuite", "Ratio", "Target"],
-        [[ours, theirs, times(ours / theirs), "within 2x"]],
+        ["aetagger tag", "import sklearn_crfsuite", "Ratio"],
+        [[ours, theirs, times(ours / theirs)]],
     )
 
 
@@ -96,8 +96,8 @@ def jobs(setting: Setting) -> Table:
                 for count, output in outputs.items()
             )
             identical = "yes" if filecmp.cmp(outputs[1], outputs[2], shallow=False) else "NO"
-            rows.append([title, one, two, times(one / two), "1.7x", identical])
-    header = ["Input", "One job", "Two jobs", "Ratio", "Target", "Identical output"]
+            rows.append([title, one, two, times(one / two), identical])
+    header = ["Input", "One job", "Two jobs", "Ratio", "Identical output"]
     return Table("Two jobs on VAERS files, in seconds by the clock", header, rows)
 
 
@@ -124,7 +124,7 @@ def memory(setting: Setting) -> Table:
         "Streaming VAERS files to JSON Lines",
         ["Input", "Reports", "tag: reports a second", "Peak MB", "convert: the same", "Peak MB"],
         rows,
-        "The target is a peak under 500 MB, and flat. convert reads and writes, without tagging.",
+        "convert reads and writes, without tagging.",
     )
 
 

@@ -27,10 +27,10 @@ def predict(setting: Setting) -> Table:
         for reports, (ours, theirs) in zip(inputs, seconds, strict=True):
             tokens = count_tokens(reports)
             speeds = rate(tokens, ours), rate(tokens, theirs)
-            rows.append([title, len(reports), tokens, *speeds, times(theirs / ours), "5x"])
+            rows.append([title, len(reports), tokens, *speeds, times(theirs / ours)])
     return Table(
         "predict with every step, in tokens a second",
-        ["Text", "Reports", "Tokens", "aetagger", "Baseline", "Ratio", "Target"],
+        ["Text", "Reports", "Tokens", "aetagger", "Baseline", "Ratio"],
         rows,
         "A new process takes a file's inputs from small to large. They share no report. "
         "The baseline is python-crfsuite with the tutorials' features, and finds only spans.",
@@ -47,7 +47,7 @@ def steps(setting: Setting) -> Table:
         total = round(time_calls([loader], [reports], setting.repeats).item() / tokens * 1e9)
         rows.append([name, total - before, total])
         before = total
-    note = "Links pay for some work that the timeline shares."
+    note = "Assertion pays for the context that the later steps share."
     return Table("The steps, in nanoseconds a token", ["Step", "Added", "Total"], rows, note)
 
 
@@ -66,10 +66,10 @@ def others(setting: Setting) -> Table:
             theirs = time_calls([loader], [medium], setting.repeats).item()
             at_large = theirs / tokens * count_tokens(large) / own_large
             speeds = rate(tokens, own), rate(tokens, theirs)
-            rows.append([title, name, *speeds, times(theirs / own), times(at_large), "80x"])
+            rows.append([title, name, *speeds, times(theirs / own), times(at_large)])
     return Table(
         "predict beside other libraries, in tokens a second",
-        ["Text", "Library", "aetagger", "Theirs", "Ratio", "Ratio, large input", "Target"],
+        ["Text", "Library", "aetagger", "Theirs", "Ratio", "Ratio, large input"],
         rows,
         f"All tag the same {len(medium)} reports. The second ratio sets our speed on the large "
         f"input against that same speed of theirs. {note}",
@@ -105,12 +105,10 @@ def single(setting: Setting) -> Table:
         texts = dict.fromkeys(" ".join(one.text.split()[:_WORDS]) for one in long_enough)
         inputs = [[Document(text)] for text in texts][:_NARRATIVES]
         ours, theirs = np.median(time_calls(loaders, inputs, setting.repeats), axis=0) * 1e6
-        rows.append(
-            [title, len(inputs), round(ours), round(theirs), times(theirs / ours), "over 1x"]
-        )
+        rows.append([title, len(inputs), round(ours), round(theirs), times(theirs / ours)])
     return Table(
         f"One {_WORDS}-word narrative through tag, in microseconds",
-        ["Text", "Narratives", "aetagger", "Baseline", "Ratio", "Target"],
+        ["Text", "Narratives", "aetagger", "Baseline", "Ratio"],
         rows,
         "The median call. Each call gets a new narrative.",
     )
@@ -124,10 +122,8 @@ def length(setting: Setting) -> Table:
         inputs = [[Document(unit * copies)] for copies in (1, 1, 10, 100)]
         loader = partial(systems.tag, setting.model)
         _, one, ten, hundred = time_calls([loader], inputs, setting.repeats)[:, 0]
-        rows.append(
-            [shape, f"{one * 1e3:.1f}", times(ten / one), times(hundred / ten), "about 10x"]
-        )
-    header = ["Text", "2,000 words, ms", "To 20,000 words", "Then to 200,000", "Target"]
+        rows.append([shape, f"{one * 1e3:.1f}", times(ten / one), times(hundred / ten)])
+    header = ["Text", "2,000 words, ms", "To 20,000 words", "Then to 200,000"]
     return Table("One narrative at ten times the length", header, rows)
 
 

@@ -1,13 +1,20 @@
 """The learner that every shipped mention classifier is trained with."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from aetagger.cases.classifier.examples import Window
 from aetagger.cases.classifier.model import MentionClassifier
 from aetagger.cases.classifier.training import Labelled, train_classifier
 from aetagger.learners.stochastic import StochasticLearner
+from aetagger.learners.training_data import TrainingData
+from aetagger.linear.weights import Weights
 
 YES_OR_NO = ("no", "yes")
+# The mean of several runs depends less on the order of the examples.
+_SEEDS = 3
 
 
 def fit(
@@ -20,6 +27,11 @@ def fit(
 ) -> MentionClassifier:
     """Train by AdaGrad with dropout. The settings were chosen on the checking narratives."""
     learner = StochasticLearner(
-        epochs=15, rate=0.15, c1=c1, c2=c2, dropout=0.35, batch_sentences=64
+        epochs=12, rate=0.15, c1=c1, c2=c2, dropout=0.35, batch_sentences=64
     )
-    return train_classifier(sets, classes, features, learner, min_count=2)
+
+    def averaged(data: TrainingData) -> Weights:
+        runs = [replace(learner, seed=seed)(data) for seed in range(_SEEDS)]
+        return Weights(*(np.mean(arrays, axis=0) for arrays in zip(*runs, strict=True)))
+
+    return train_classifier(sets, classes, features, averaged, min_count=2)

@@ -47,6 +47,7 @@ ASSERTION = [
     Window("section", partner="cue"),
     *sentence(),
     Window("token", "cue", 0, 3, "cue"),
+    Window("token", "after", 0, 1, "mention"),
     Window("token", "inside", 0, 3),
     Window("token", "inside", 0, 4, "cue_inside"),
     *traits("double_negative") * 2,
@@ -74,6 +75,9 @@ ROLE = [
     Window("frame_group", "after", 0, 3, "products_before"),
     Window("group", "before", -6, 0),
     Window("group", "after", 0, 6),
+    Window("token", "after", 0, 1),
+    Window("token", "after", 0, 1, "mention"),
+    Window("token", "before", -2, 0, NEXT),
     Window("group", "later", 0, 5),
     Window("group", "earlier", -4, 0),
 ]

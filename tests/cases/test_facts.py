@@ -18,6 +18,7 @@ def values(document, *types):
         ("A 2 1/2 year old boy had a [E fever].", 2.5, "male"),
         ("A sixty-three-year-old man had [E gout].", 63, "male"),
         ("Age: 71\nSex: F\n[E Dizziness].", 71, "female"),
+        ("Lot 22F041B.", None, None),
         ("My son (14) had [E nightmares].", 14, "male"),
         ("I had a [E fever] of 101.2 F for 3 days. My doctor said he would call.", None, None),
     ],

@@ -52,9 +52,9 @@ def _written_answers(context: Context, first: Ints, stop: Ints) -> Ints:
     def at(shift: int, *names: str) -> Flags:
         return among(*names).take(groups[stop + shift])
 
-    is_asked = (
-        at(0, "colon", "query", "bar") & (gaps[stop] < NEW_LINE) & (gaps[stop + 1] < NEW_LINE)
-    )
+    is_dash = np.append(context.batch.lower.lookup({"-": 1}), 0)[stop] > 0
+    is_asked = (at(0, "colon", "query", "bar") | is_dash) & (gaps[stop] < NEW_LINE)
+    is_asked &= gaps[stop + 1] < NEW_LINE
     ends = (gaps[stop + 2] >= NEW_LINE) | at(2, "comma", "semicolon", "full_stop", "bar")
     # "Rash: N  Fever: Y" has the next field's name in place of an ending.
     is_short = ends | np.isin(stop + 2, first[is_asked])

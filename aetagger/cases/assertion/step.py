@@ -95,9 +95,9 @@ def _rule_odds(cases: CaseBatch, examples: Examples) -> Floats:
     cue_odds[(examples.traits["double_negative"].ids > 0) | cases.having(*DRUGS)] = _WEAK_CUE_ODDS
     cue_odds[examples.traits["cue"].lookup({"normal": 1}) > 0] = _ANSWER_ODDS
     odds[mentions[by_cue > 0], by_cue[by_cue > 0]] = cue_odds[by_cue > 0]
-    is_ungoverned = (by_cue == 0) & (by_section == 0) & cases.having("event")
-    odds[is_ungoverned, _PRESENT] = _EVENT_ODDS
-    odds[is_ungoverned, _NEGATED] = _UNCUED_NEGATION_ODDS
+    is_ungoverned = (by_cue == 0) & (by_section == 0)
+    odds[is_ungoverned & cases.having("event"), _PRESENT] = _EVENT_ODDS
+    odds[is_ungoverned & cases.having("event", *DRUGS), _NEGATED] = _UNCUED_NEGATION_ODDS
     answers = examples.traits["answer"].ids
     odds[answers == NO, _NEGATED] = _ANSWER_ODDS
     odds[answers == YES, _NEGATED] = 0

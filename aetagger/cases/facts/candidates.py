@@ -10,13 +10,13 @@ from aetagger.cases.assertion.forms import answers_to
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, bucket, flag
 from aetagger.cases.context import MASKS, Context, count, count_in
-from aetagger.cases.facts.numbers import is_fahrenheit, read_ages, read_lots
+from aetagger.cases.facts.numbers import is_unit_or_code, read_ages, read_lots
 from aetagger.cases.word_groups import among, word_groups
 from aetagger.document import FactType
 from aetagger.kernels import Ints, Longs
 from aetagger.text.column import Column
 
-FEMALE, MALE = ("female", "she"), ("male", "he")
+FEMALE, MALE = ("female", "kinswoman", "she"), ("male", "kinsman", "he")
 
 
 class Candidates(NamedTuple):
@@ -69,7 +69,7 @@ def fact_examples(cases: CaseBatch) -> tuple[Candidates, Examples]:
 
 
 _EARLIER_WORDS = {
-    "others_before": ("clinician", "relative"),
+    "others_before": ("clinician", "relative", "kinswoman", "kinsman"),
     "stopped_before": ("stop", "off", "switch", "reduce", "not_taken"),
     "restarted_before": ("restart", "rechallenge"),
     "treated_before": ("treat",),
@@ -82,7 +82,7 @@ def _find_candidates(context: Context) -> Candidates:
     kept = among(*chain(*evidence.values())).take(phrases.values)
     first, stop, groups = (array[kept] for array in phrases)
     rows = {type: among(*names).take(groups).nonzero()[0] for type, names in evidence.items()}
-    rows["sex"] = rows["sex"][~is_fahrenheit(context, first[rows["sex"]])]
+    rows["sex"] = rows["sex"][~is_unit_or_code(context, first[rows["sex"]])]
     ages, lots = read_ages(context), read_lots(context)
     rows["age"] = len(groups) + np.arange(len(ages))
     rows["lot"] = len(groups) + len(ages) + np.arange(len(lots))

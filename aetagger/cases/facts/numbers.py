@@ -8,7 +8,7 @@ import numpy as np
 from aetagger.cases.context import Context
 from aetagger.cases.times.grammar import TENS, UNITS_PLACE
 from aetagger.kernels import Flags, Ints
-from aetagger.text.tokens import NEW_LINE
+from aetagger.text.tokens import GLUED, NEW_LINE
 
 _NUMBER_WORDS = UNITS_PLACE | TENS
 _DIGIT_WORDS = "|".join(word for word, number in UNITS_PLACE.items() if number < 10)
@@ -25,7 +25,7 @@ _AGE = re.compile(
 _FAHRENHEIT = re.compile(r"(?:\d+[.,]\d+|9[7-9]|\d{3}) ?f\b", re.IGNORECASE)
 _UNITS_IN_YEAR = {"y": 1, "m": 12, "w": 52.18, "d": 365.25}
 _OLDEST = 120
-_PERSONS = ("female", "male", "patient", "i", "she", "he")
+_PERSONS = ("female", "male", "kinswoman", "kinsman", "patient", "i", "she", "he")
 
 _LOT = re.compile(r"(?=[a-z-]*\d)[a-z\d]+(?:-[a-z\d]+)*", re.IGNORECASE)
 _SHORTEST_LOT, _LONGEST_LOT = 3, 24
@@ -78,12 +78,18 @@ def read_lots(context: Context) -> list[Reading]:
     return found
 
 
-def is_fahrenheit(context: Context, tokens: Ints) -> Flags:
-    """Mark each "F" that follows a number too high for an age, or one with a fraction."""
+def is_unit_or_code(context: Context, tokens: Ints) -> Flags:
+    """Mark the letters that tell no sex, as in "101.2 F" and the lot "22F041"."""
     batch = context.batch
     marked: Flags = context.is_number[tokens - 1] & (batch.gaps[tokens] < NEW_LINE)
     pairs = batch.slices(tokens[marked] - 1, tokens[marked] + 1)
     marked[marked] = [bool(_FAHRENHEIT.fullmatch(pair)) for pair in pairs]
+    following = (tokens + 1).clip(max=len(batch) - 1)
+    marked |= (
+        context.is_number[following]
+        & (batch.gaps[following] == GLUED)
+        & context.is_number[tokens - 1]
+    )
     return marked
 
 

@@ -35,11 +35,12 @@ VALUES: dict[FactType, tuple[str, ...]] = {
 _LEAST_SCORE = 0.4
 _LEAST_SCORES = {
     "age": 0.6,
-    "sex": 0.75,
+    "sex": 0.82,
     "lot": 0.6,
-    "dechallenge": 0.25,
+    "dechallenge": 0.3,
     "rechallenge": 0.3,
     "hospitalisation": 0.2,
+    "death": 0.5,
 }
 _ONE_FOR_A_REPORT = ("age", "sex")
 
@@ -93,9 +94,9 @@ def _accepted(
     kept = np.flatnonzero(scores >= np.take(least, classes))
     if type in _ONE_FOR_A_REPORT:
         reports = cases.batch.document_ids.take(candidates.first[rows[kept]])
-        # A noun is better evidence than a pronoun that scores the same.
-        is_pronoun = among("she", "he").take(candidates.groups[rows[kept]])
-        kept = kept[best_of_each(reports, scores[kept] - 1e-4 * is_pronoun)]
+        # "Woman" is better evidence than a "she" or "sister" that scores the same.
+        is_plain = among("female", "male").take(candidates.groups[rows[kept]])
+        kept = kept[best_of_each(reports, scores[kept] + 1e-4 * is_plain)]
     found = []
     for row, index, score in zip(
         rows[kept].tolist(), classes[kept].tolist(), scores[kept].tolist(), strict=True
