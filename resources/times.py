@@ -24,6 +24,7 @@ from aetagger.cases.classifier.model import MentionClassifier, save_classifiers
 from aetagger.cases.classifier.training import UNKNOWN, Labelled
 from aetagger.cases.pairs import best_of_each
 from aetagger.cases.times import resolution
+from aetagger.cases.times.calendar import settle
 from aetagger.cases.times.examples import points_in_time, time_examples
 from aetagger.cases.times.finding import find_times
 from aetagger.cases.times.resolution import ASIDE, EXPOSURE, ORIGINS, STORY, USES
@@ -122,7 +123,8 @@ def patterns() -> Timed:
 
 def _parse(line: str) -> tuple[Document, list[tuple[int, int, int, int]], list[tuple[int, bool]]]:
     text, position = "", 0
-    entities, times, links = [], [], []
+    entities, links = [], []
+    times: list[tuple[int, int, int, int]] = []
     for match in _MARKUP.finditer(line):
         name, tilde, number, use, words, letter = match.groups()
         text += line[position : match.start()]
@@ -178,7 +180,7 @@ def vaers(reports: Sequence[Document]) -> Timed:
             date.fromisoformat(reports[report].meta["start_date"]),
             reports[report].meta["onset_days"],
         )
-        day = expression.day or resolution.settle(
+        day = expression.day or settle(
             expression.readings, "month_first", start.toordinal()
         )
         if day:
