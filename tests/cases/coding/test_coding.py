@@ -70,6 +70,7 @@ def test_a_concept_names_its_vocabulary_and_version():
         ("grade 3-4 thrombocytopenia", "AE", "Thrombocytopenia"),
         ("WBC decreased", "AE", "Leukopenia"),
         ("decreased WBC", "AE", "Leukopenia"),
+        ("anaphylactic allergic reaction", "AE", "Anaphylaxis"),
         ("silent heart attack", "AE", "Myocardial Infarction"),
         ("anaphylactic type of reaction", "AE", "Anaphylaxis"),
         ("arm was really sore", "AE", "Limb pain"),
