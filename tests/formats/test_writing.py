@@ -2,6 +2,7 @@ import csv
 import errno
 import json
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -227,3 +228,20 @@ def test_numpy_numbers_are_written_as_numbers(tmp_path):
     write_documents([document], tmp_path / "out.jsonl")
     assert '"id":"7","text":"Rash","entities":[{"start":0,' in (tmp_path / "out.jsonl").read_text()
     assert read_corpus(tmp_path / "out.jsonl") == [document]
+
+
+def test_a_workbook_keeps_values_and_looks(tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx_writing, "MAX_SHEET_BYTES", 1)
+    row = [" <a> & b\r\n", "#N/A", "x" * 40_000, 7, 1 / 3, 1 / 30_000, True, float("nan"), None]
+    header = [f"column {number}" for number in range(28)]
+    rows = [row + [0] * 19] + [[1] * 28] * 200
+    losses = Counter()
+    with (tmp_path / "a.xlsx").open("wb") as file:
+        xlsx_writing.write_sheets([("R & D", header, rows), ("None", ["a"], [])], file, losses)
+    full, rest, empty = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    assert [sheet.title for sheet in (full, rest, empty)] == ["R & D", "R & D1", "None"]
+    assert [cell.value for cell in full[2][:9]] == [*row[:2], "x" * 32_767, *row[3:7], None, None]
+    assert [cell.number_format for cell in full[2][3:6]] == ["General", "0.0##", "0.0E+00"]
+    assert (full["B2"].data_type, full["AB1"].font.b, full.freeze_panes) == ("s", True, "A2")
+    assert (full.auto_filter.ref, rest.max_row, list(empty.values)) == ("A1:AB201", 2, [("a",)])
+    assert losses == {"ends of texts too long for a cell": 1}
