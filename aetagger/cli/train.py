@@ -85,6 +85,8 @@ def command(
         raise InputError(
             "--from continues as a CRF, whatever trained the model: leave out --learner"
         )
+    if base and cues:
+        raise InputError("--from keeps the cues that its model was trained with: leave out --cues")
     refuse_overwriting([*corpus, *filter(None, [validation, cues, base])], output)
     format_by_suffix(output, {"model": [".model"]})
     parameters = {"backend": backend, "cues": cues, "base": base, "label_scheme": label_scheme}

@@ -20,6 +20,9 @@ _RATES = 0.45, 0.25, 0.13
 _DROPOUTS = 0.0, 0.05, 0.2
 _PENALTY_SCALES = 0.7, 1.5, 2.5
 _EPOCHS = 12, 8, 6
+# On a small corpus, the heavier L2 penalty costs recall, so it gets only this share of it.
+_SMALL_L2_SHARES = 1, 1, 0.16
+_SMALL_TO_LARGE_TOKENS = 20_000, 40_000
 _MIN_STEPS = 500
 
 
@@ -33,7 +36,10 @@ class AdaGradSolver:
     seed: int
 
     def __call__(self, data: TrainingData) -> Weights:
-        return self._learner(data)(data)
+        learner = self._learner(data)
+        least = np.interp(data.matrix.nnz / len(data.tags), _FEATURES_PER_TOKEN, _SMALL_L2_SHARES)
+        share = float(np.interp(len(data.tags), _SMALL_TO_LARGE_TOKENS, (least, 1)))
+        return replace(learner, c2=share * learner.c2)(data)
 
     def correction(self, data: TrainingData, fixed: FixedScores) -> Weights:
         """Learn what to add to another model's scores: many small weights, in smaller steps."""

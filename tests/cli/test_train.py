@@ -44,6 +44,7 @@ def test_parameters_and_features_reach_the_model(command):
         (["--set", "drop_lone_times=no"], "true or false"),
         (["--label", "AE=bad"], "cannot mean 'bad'"),
         (["--from", "fears"], "no model file fears"),
+        (["--from", "faers", "--cues", "cues.toml"], "leave out --cues"),
         (["-o", "m.csv"], "does not fit"),
         (["--set", "c2=big"], "c2 must be a number"),
         (["--learner", "svm", "--set", "C=-1"], "LinearSVC cannot train"),
