@@ -22,7 +22,7 @@ from aetagger.formats.corpora.label_map import map_labels
 from aetagger.taggers.base import Tagger
 from aetagger.text.spans import labels_of
 
-DRAWS = 5
+DRAWS = 4
 SIZES = 10, 30, 60
 
 

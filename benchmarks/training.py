@@ -16,10 +16,11 @@ import click
 import numpy as np
 from tabulate import tabulate
 
-from aetagger import CRFTagger, Document, NBTagger, SVMTagger, load_dataset
+from aetagger import CRFTagger, Document, load_dataset
 from aetagger.evaluation.folds import assign_folds
 from aetagger.models.linear.privacy import PrivateWords
 from aetagger.taggers.base import Tagger
+from aetagger.taggers.names import tagger_class
 
 CORPORA = {"PHEE": "phee", "FDA": "vaers_fda", "GBS": "vaers_gbs"}
 FOLDS = 3
@@ -62,16 +63,24 @@ def solvers() -> None:
 
 
 @main.command()
-def privacy() -> None:
+@click.option("--learner", "learners", multiple=True, default=["crf", "svm", "nb"])
+def privacy(learners: list[str]) -> None:
+    """The CRF's figure is the mean of three seeds."""
+
+    def mean_f1(learner: str, corpus: str) -> float:
+        seeds = [{"seed": seed} for seed in range(3)] if learner == "crf" else [{}]
+        taggers = [tagger_class(learner)().set_params(**seed) for seed in seeds]
+        return float(np.mean([_cross_validate(tagger, corpus)[0] for tagger in taggers]))
+
     rows = []
     for title, corpus in CORPORA.items():
-        for kind in CRFTagger, SVMTagger, NBTagger:
-            f1, _ = _cross_validate(kind(), corpus)
+        for learner in learners:
+            f1 = mean_f1(learner, corpus)
             with patch.object(
                 PrivateWords, "safe_names", lambda _, one: np.ones(len(one.names), bool)
             ):
-                unfiltered, _ = _cross_validate(kind(), corpus)
-            rows.append((title, kind.__name__, f1, unfiltered, f1 - unfiltered))
+                unfiltered = mean_f1(learner, corpus)
+            rows.append((title, learner, f1, unfiltered, f1 - unfiltered))
     headers = "Corpus", "Tagger", "F1", "With private words", "Difference"
     click.echo(tabulate(rows, headers, "github", ("", "", ".4f", ".4f", "+.4f")))
 
