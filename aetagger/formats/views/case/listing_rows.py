@@ -71,7 +71,7 @@ def listing_row(case: Case) -> list[FieldValue]:
 
 def _drug_text(drug: CaseDrug) -> str:
     """Such as `Warfarin [5 mg, daily; for atrial fibrillation; withdrawn]`."""
-    notes = [drug.role if drug.role != "suspect" else None]
+    notes: list[str | None] = [drug.role if drug.role != "suspect" else None]
     for types in _DOSING, *zip(_PREFIXES):
         values = [words for type in types for other, words in drug.details if other == type]
         notes.append(_PREFIXES.get(types[0], "") + ", ".join(values) if values else None)

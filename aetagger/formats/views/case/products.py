@@ -31,9 +31,9 @@ def find_products(
     by_name: dict[str, CaseDrug] = {}
     for written in fields.coded_drugs:
         name, code, concept = field_product(written, is_vaers, coder)
-        role = fields.drug_roles.get(written, "suspect")
-        if name not in by_name or role == "suspect":
-            by_name[name] = CaseDrug(name, code, concept, role, True)
+        field_role = fields.drug_roles.get(written, "suspect")
+        if name not in by_name or field_role == "suspect":
+            by_name[name] = CaseDrug(name, code, concept, field_role, True)
     listed = list(by_name.values())
     if not mentions:
         return listed, {}
