@@ -4,14 +4,14 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from stat import S_ISREG
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import click
 
-from aetagger.document import DateOrder, Document
+from aetagger.document import DateOrder
 from aetagger.errors import InputError
 from aetagger.files import as_path
 from aetagger.formats.corpora.label_map import LabelMap
@@ -25,6 +25,7 @@ from aetagger.formats.writing import WRITERS
 EXIT_INCOMPLETE = 3
 
 Command = Callable[..., Any]
+_Item = TypeVar("_Item")
 
 to_option = click.option(
     "--to",
@@ -104,17 +105,22 @@ class RunReport:
         clear_progress = "\r\x1b[K" if self._progress else ""
         click.echo(f"{clear_progress}Skipped {inert(str(error))}", err=True)
 
-    def watch(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Pass the documents on. Fail if every row was malformed, so that nothing is replaced."""
-        if self._progress:
-            from tqdm import tqdm
-
-            # With a size of its own, it also shows on terminals that declare none.
-            documents = tqdm(documents, unit=" reports", ncols=79, nrows=24)
+    def watch(
+        self, items: Iterable[_Item], reports_in: Callable[[_Item], int] = lambda _: 1
+    ) -> Iterator[_Item]:
+        """Pass the reports on. Fail if every row was malformed, so that nothing is replaced."""
         empty = True
-        for document in documents:
-            empty = False
-            yield document
+        with ExitStack() as stack:
+            if self._progress:
+                from tqdm import tqdm
+
+                # With a size of its own, it also shows on terminals that declare none.
+                bar = stack.enter_context(tqdm(unit=" reports", ncols=79, nrows=24))
+            for item in items:
+                empty = empty and not reports_in(item)
+                yield item
+                if self._progress:
+                    bar.update(reports_in(item))
         if empty and self._faults:
             raise InputError("no report could be read")
         if empty:

@@ -12,8 +12,11 @@ import click
 from aetagger.cli.file_options import RunReport, reading_options, refuse_overwriting, to_option
 from aetagger.cli.options import jobs_option, pipeline_options
 from aetagger.document import Document
-from aetagger.formats.reading import read_reports
+from aetagger.files import as_path
+from aetagger.formats.inputs import read_paths
+from aetagger.formats.io.source import Options
 from aetagger.formats.reports import jsonl
+from aetagger.formats.shares import encoded_shares, share_out
 from aetagger.formats.views import terminal
 from aetagger.formats.writing import new_file, output_format, write_documents
 from aetagger.parallel import map_batches
@@ -34,6 +37,7 @@ def command(
     jobs: int,
     pipeline: Pipeline,
     sources: Sequence[str],
+    terms_column: Sequence[str],
     **reading: Any,
 ) -> None:
     """Find drugs, events and more in reports.
@@ -46,18 +50,27 @@ def command(
     """
     on_screen = output == "-" and sys.stdout.isatty()
     run_report = RunReport(progress=not on_screen)
-    reports = read_reports(inputs, on_error=run_report.reject, losses=run_report.losses, **reading)
+    paths = list(map(as_path, inputs))
+    options = Options(
+        on_error=run_report.reject, losses=run_report.losses, terms_columns=terms_column, **reading
+    )
+    reports = run_report.watch(read_paths(paths, options))
     refuse_overwriting([*inputs, *sources], output)
-    reports = run_report.watch(reports)
     if on_screen and to is None:
         terminal.show(pipeline.stream(reports, jobs))
-    elif output_format(output, format=to) == "jsonl":
-        # Workers return finished lines: unpickling their entities would keep one core busy.
-        with new_file(output) as file:
-            for lines in map_batches(partial(_tagged_lines, pipeline), in_batches(reports), jobs):
-                file.write(lines)
-    else:
+    elif output_format(output, format=to) != "jsonl":
         run_report.losses.update(write_documents(pipeline.stream(reports, jobs), output, format=to))
+    else:
+        # Workers return finished lines: unpickling their entities would keep one core busy.
+        encode = partial(_tagged_lines, pipeline)
+        with new_file(output) as file:
+            if jobs != 1 and (shares := share_out(paths, options)):
+                with encoded_shares(encode, shares, options, jobs) as encoded:
+                    for share in run_report.watch(encoded, lambda share: share.reports):
+                        share.move_to(file)
+            else:
+                for lines in map_batches(encode, in_batches(reports), jobs):
+                    file.write(lines)
     run_report.close()
 
 

@@ -22,7 +22,8 @@ from aetagger.formats.io.source import (
 )
 from aetagger.formats.reports.table_reports import FILE_SETS
 
-_Named = Sequence[tuple[Location, str]]
+# Paths, each with the ID of a report that has none of its own.
+Named = Sequence[tuple[Location, str]]
 _Path = TypeVar("_Path", bound=Location)
 
 
@@ -49,24 +50,38 @@ def without_companions(paths: Sequence[_Path]) -> list[_Path]:
     return [path for path in paths if _place(path) not in companions]
 
 
-def _read_each(inputs: _Named, options: Options) -> Iterator[Document]:
-    """Read paths, given their default IDs. Among several, a bad one is like a malformed row."""
+def independent_inputs(paths: Sequence[Path], options: Options) -> Named:
+    """Return the paths, or a lone folder's files, if `read_all` may read each of them apart."""
+    if STDIN in paths:
+        return []
+    inputs: Named = [(path, "") for path in paths]
+    if len(paths) == 1 and paths[0].is_dir():
+        inputs = _known_files(paths[0], _files_in(paths[0]), options)
+    inputs = _main_files(inputs)
+    return [] if any(_is_doccano(path, options) for path, _ in inputs) else inputs
+
+
+def _main_files(inputs: Named) -> Named:
     kept = set(map(_place, without_companions([path for path, _ in inputs])))
-    inputs = [(path, id) for path, id in inputs if _place(path) in kept]
+    return [(path, id) for path, id in inputs if _place(path) in kept]
+
+
+def _read_each(inputs: Named, options: Options) -> Iterator[Document]:
+    inputs = _main_files(inputs)
     members = [(path, id) for path, id in inputs if len(inputs) > 1 and _is_doccano(path, options)]
     if len(members) > 1:
-        yield from doccano.one_per_example(_read_all(members, options), options.losses)
-        yield from _read_all([pair for pair in inputs if pair not in members], options)
+        yield from doccano.one_per_example(read_all(members, options), options.losses)
+        yield from read_all([pair for pair in inputs if pair not in members], options)
     else:
-        yield from _read_all(inputs, options, among_others=len(inputs) > 1)
+        yield from read_all(inputs, options, among_others=len(inputs) > 1)
 
 
-def _read_all(inputs: _Named, options: Options, *, among_others: bool = True) -> Iterator[Document]:
+def read_all(inputs: Named, options: Options, *, among_others: bool = True) -> Iterator[Document]:
+    """Read each in turn. Among others, a bad one is like a malformed row."""
     for path, id in inputs:
         try:
             if isinstance(path, Path) and path != STDIN and path.is_dir():
-                files = [(file, file.relative_to(path).as_posix()) for file in _walk(path)]
-                yield from _read_collection(path, files, options)
+                yield from _read_each(_known_files(path, _files_in(path), options), options)
             elif isinstance(path, Path) and path.suffix.lower() == ".zip":
                 yield from _read_archive(path, options)
             else:
@@ -113,13 +128,17 @@ def _read_archive(path: Path, options: Options) -> Iterator[Document]:
             names = sorted(name for name in archive.namelist() if not name.endswith("/"))
             visible = [name for name in names if not any(map(_is_hidden, name.split("/")))]
             members = [(zipfile.Path(archive, name), name) for name in visible]
-            yield from _read_collection(path, members, options)
+            yield from _read_each(_known_files(path, members, options), options)
         except (*DAMAGE, OSError):
             raise InputError(f"{shown(path)}: the archive is cut or damaged") from None
 
 
-def _read_collection(path: Path, files: _Named, options: Options) -> Iterator[Document]:
-    """Read the files of a folder or an archive, given their names within it."""
+def _files_in(folder: Path) -> Named:
+    return [(file, file.relative_to(folder).as_posix()) for file in _walk(folder)]
+
+
+def _known_files(path: Path, files: Named, options: Options) -> Named:
+    """Choose among the files of a folder or an archive, given their names within it."""
     ids = []
     for file, name in files:
         if "/" in name and knowtator.is_side_file(file):
@@ -131,7 +150,7 @@ def _read_collection(path: Path, files: _Named, options: Options) -> Iterator[Do
     if not ids:
         known = ", ".join(sorted(SUFFIXES))
         raise InputError(f"{shown(path)} holds no file of a known type ({known})")
-    return _read_each(ids, options)
+    return ids
 
 
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

@@ -52,6 +52,12 @@ class Options:
             raise error
         self.on_error(error)
 
+    def say(self, name: str, choice: str) -> None:
+        """Log how an input is read. Of many files that are read alike, the first is named."""
+        if choice not in self.choices_said:
+            self.choices_said.add(choice)
+            logging.getLogger(__name__).info("%s: %s", name, choice)
+
 
 @dataclass
 class Source:
@@ -96,10 +102,8 @@ class Source:
         return lines_of(self.blocks())
 
     def say(self, choice: str) -> None:
-        """Log how this input is read. Of many files that are read alike, the first is named."""
-        if choice not in self.options.choices_said:
-            self.options.choices_said.add(choice)
-            logging.getLogger(__name__).info("%s: %s", self.name, choice)
+        """Log how this input is read."""
+        self.options.say(self.name, choice)
 
     def error(self, cause: object, place: int | str | None = None) -> InputError:
         """Return an error that names this input and a place in it; a number is a line."""
