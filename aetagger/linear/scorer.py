@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aetagger.bundle import Bundle
-from aetagger.kernels import Floats, Ints, kernel
+from aetagger.kernels import Floats
 from aetagger.linear.groups import ColumnFunction, Pair, Template, column_of, itself, words
 from aetagger.linear.tables import DescribedKeys, KeyTable, PairTable
-from aetagger.linear.weights import TemplateWeights
+from aetagger.linear.weights import SparseWeights, TemplateWeights
 from aetagger.text.batch import Batch
-from aetagger.text.pairs import MISSING
 
 # Describing a word costs as much as tagging fifty, so a model keeps its commonest words'
 # features. The limit is on features, since those are what make the file grow.
@@ -24,12 +24,13 @@ _STORED_FIXED_KEYS = 15_000
 class Scorer:
     """A linear model's weights, arranged for prediction. Safe to share between threads."""
 
-    def __init__(self, parts: Sequence[TemplateWeights], bias: Floats) -> None:
-        self.parts, self.bias = parts, bias
+    def __init__(self, parts: Sequence[TemplateWeights | SparseWeights], bias: Floats) -> None:
+        self._sparse = [one.sparse() if isinstance(one, TemplateWeights) else one for one in parts]
+        self.bias = bias
         self._tables: list[KeyTable | PairTable] = []
-        by_column: dict[ColumnFunction, list[TemplateWeights]] = defaultdict(list)
+        by_column: dict[ColumnFunction, list[SparseWeights]] = defaultdict(list)
         nested = []
-        for part in parts:
+        for part in self._sparse:
             column = part.template.column
             if not part.names:
                 continue  # so that an analysis which the model ignores is never run
@@ -47,12 +48,16 @@ class Scorer:
         }
         self._tables += self._key_tables.values()
 
+    @cached_property
+    def parts(self) -> list[TemplateWeights]:
+        """Each template's weights in full, which prediction does not need."""
+        return [part.dense() for part in self._sparse]
+
     def __call__(self, batch: Batch) -> Floats:
         """Return scores of shape (tokens, tags)."""
         scores: Floats = self.bias[None].repeat(len(batch), axis=0)
-        sentences = batch.sentence_ids, batch.sentence_bounds
         for table in self._tables:
-            _add_windows(scores, *table.lookup(batch), table.reach, *sentences)
+            table.add_to(scores, batch)
         return scores
 
     def precompute(self, common_words: Sequence[str]) -> None:
@@ -81,11 +86,12 @@ class Scorer:
     def to_bundle(self) -> Bundle:
         """Return the weights as plain data. Most are zero, and only the others are stored."""
         arrays: dict[str, NDArray[Any]] = {"bias": self.bias}
-        for index, part in enumerate(self.parts):
-            used = part.weights != 0
+        for index, part in enumerate(self._sparse):
+            used = np.zeros(np.prod(part.shape), np.bool_)
+            used[part.places] = True
             arrays[f"used{index}"] = np.packbits(used)
-            arrays[f"weights{index}"] = part.weights[used]
-        settings: dict[str, Any] = {"names": [part.names for part in self.parts]}
+            arrays[f"weights{index}"] = part.values
+        settings: dict[str, Any] = {"names": [part.names for part in self._sparse]}
         for name, table in self._key_tables.items():
             settings[f"{name}s"], bounds, rows, values = table.known
             arrays |= {
@@ -101,11 +107,9 @@ class Scorer:
         arrays: Mapping[str, NDArray[Any]] = bundle.arrays
         parts = []
         for index, names in enumerate(bundle.settings["names"]):
-            shape = len(names), len(templates[index].offsets), len(arrays["bias"])
-            weights = np.zeros(shape, np.float32)
-            used = np.unpackbits(arrays[f"used{index}"], count=weights.size).view(np.bool_)
-            weights.reshape(-1)[used.nonzero()[0]] = arrays[f"weights{index}"]
-            parts.append(TemplateWeights(templates[index], names, weights))
+            places = np.unpackbits(arrays[f"used{index}"]).view(np.bool_).nonzero()[0]
+            weights = places.astype(np.int32), arrays[f"weights{index}"]
+            parts.append(SparseWeights(templates[index], names, len(arrays["bias"]), *weights))
         scorer = cls(parts, arrays["bias"])
         for name, table in scorer._key_tables.items():
             if keys := bundle.settings.get(f"{name}s"):
@@ -113,22 +117,3 @@ class Scorer:
                 rows, values = arrays[f"{name}_rows"], arrays[f"{name}_values"]
                 table.start_with(DescribedKeys(keys, bounds, rows, values))
         return scorer
-
-
-@kernel
-def _add_windows(
-    scores: Floats, rows: Ints, table: Floats, reach: int, sentences: Ints, bounds: Ints
-) -> None:
-    """Add each token's row to the scores of its window, clipped to its sentence."""
-    flat, tag_count = scores.reshape(scores.size), scores.shape[1]
-    for token in range(len(rows)):
-        if rows[token] == MISSING:
-            continue
-        # Unsigned indexes spare the check for negative ones, which would stop vectorising.
-        row, sentence = np.uint64(rows[token]), np.uint32(sentences[token])
-        window = (token - reach) * tag_count
-        start = max(window, bounds[sentence] * tag_count)
-        stop = min(window + table.shape[1], bounds[sentence + 1] * tag_count)
-        target, source = np.uint64(start), np.uint64(start - window)
-        for place in range(np.uint64(max(stop - start, 0))):
-            flat[target + place] += table[row, source + place]

@@ -12,7 +12,7 @@ import numpy as np
 
 from aetagger.kernels import Floats, Ints, kernel
 from aetagger.linear.groups import PAIR_SEPARATOR, Pair, column_of
-from aetagger.linear.weights import TemplateWeights, sum_rows
+from aetagger.linear.weights import SparseWeights, sum_rows
 from aetagger.text.batch import Batch
 from aetagger.text.pairs import MISSING, pair_slot, pair_table
 
@@ -30,35 +30,27 @@ class DescribedKeys(NamedTuple):
     values: Floats
 
 
-class _Windowed:
-    """Lays out the weights of templates that share a column, one row for each feature name."""
-
-    def __init__(self, parts: Sequence[TemplateWeights]) -> None:
-        offsets = [offset for part in parts for offset in part.template.offsets]
-        self.reach = max(offsets)  # a key is seen from this many tokens to its left
-        width = self.reach - min(offsets) + 1
-        tag_count = parts[0].weights.shape[2]
-        weights = np.zeros((sum(len(part.names) for part in parts), width, tag_count), np.float32)
-        start = 0
-        for template, names, part_weights in parts:
-            for index, offset in enumerate(template.offsets):
-                weights[start : start + len(names), self.reach - offset] += part_weights[:, index]
-            start += len(names)
-        self.weights: Floats = weights.reshape(len(weights), width * tag_count)
-
-
-class KeyTable(_Windowed):
+class KeyTable:
     """Scores for one column. A key is described when first met, and then remembered."""
 
-    def __init__(self, parts: Sequence[TemplateWeights]) -> None:
-        super().__init__(parts)
+    def __init__(self, parts: Sequence[SparseWeights]) -> None:
         self.column = parts[0].template.column
+        offsets = [offset for part in parts for offset in part.template.offsets]
+        self._reach = max(offsets)  # a key is seen from this many tokens to its left
+        width = (self._reach - min(offsets) + 1) * parts[0].tag_count
+        self._weights = np.zeros((sum(len(part.names) for part in parts), width), np.float32)
         self._templates = []
         start = 0
-        for template, names, _ in parts:
-            numbers = dict(zip(names, range(start, start + len(names)), strict=True))
-            self._templates.append((template, numbers))
-            start += len(names)
+        for part in parts:
+            names, places = part.in_window(self._reach)
+            np.add.at(
+                self._weights.reshape(-1),
+                (start + names.astype(np.intp)) * width + places,
+                part.values,
+            )
+            numbers = dict(zip(part.names, range(start, start + len(part.names)), strict=True))
+            self._templates.append((part.template, numbers))
+            start += len(part.names)
         self._lock = threading.Lock()
         self.start_with(self.describe([]))
 
@@ -83,17 +75,22 @@ class KeyTable(_Windowed):
         self._fixed: tuple[Sequence[str], Ints] = (), np.empty(0, np.int32)
         # A new array, since another thread may still be reading the old one.
         capacity = len(known.keys) + max(room, CACHED_KEYS)
-        self._scores: Floats = np.empty((capacity, self.weights.shape[1]), np.float32)
+        self._scores: Floats = np.empty((capacity, self._weights.shape[1]), np.float32)
         self._remember(known)
 
     def _remember(self, described: DescribedKeys) -> None:
         start = len(self._rows)
         keys, bounds, rows, values = described
-        sum_rows(bounds, rows, values, self.weights, self._scores[start:])
+        sum_rows(bounds, rows, values, self._weights, self._scores[start:])
         places = np.where(bounds[1:] > bounds[:-1], np.arange(start, start + len(keys)), MISSING)
         self._rows.update(zip(keys, places.tolist(), strict=True))
 
-    def lookup(self, batch: Batch) -> tuple[Ints, Floats]:
+    def add_to(self, scores: Floats, batch: Batch) -> None:
+        """Add this column's share to scores of shape (tokens, tags)."""
+        sentences = batch.sentence_ids, batch.sentence_bounds
+        _add_windows(scores, *self._lookup(batch), self._reach, *sentences)
+
+    def _lookup(self, batch: Batch) -> tuple[Ints, Floats]:
         """Return each token's row, or MISSING, and the table of scores."""
         ids, keys = column_of(batch, self.column)
         with self._lock:
@@ -120,35 +117,79 @@ class KeyTable(_Windowed):
         return rows
 
 
-class PairTable(_Windowed):
-    """Scores for a Pair column, found without spelling the pairs out."""
+class PairTable:
+    """Scores for a Pair column, found without spelling the pairs out.
 
-    def __init__(self, part: TemplateWeights, pair: Pair) -> None:
-        super().__init__([part])
+    A pair has few weights, so its row holds only those, each with its place in the window.
+    """
+
+    def __init__(self, part: SparseWeights, pair: Pair) -> None:
+        self._reach = max(part.template.offsets)
+        names, places = part.in_window(self._reach)
+        bounds = np.append(0, np.bincount(names, minlength=len(part.names)).cumsum())
+        self._weights = bounds.astype(np.int32), places, part.values
         self._pair = pair
         halves = PAIR_SEPARATOR.join(part.names).split(PAIR_SEPARATOR) if part.names else []
         self._numbers = {key: number for number, key in enumerate(dict.fromkeys(halves))}
         pairs = np.fromiter(map(self._numbers.__getitem__, halves), np.int32)
         self._table = pair_table(pairs.reshape(-1, 2))
 
-    def lookup(self, batch: Batch) -> tuple[Ints, Floats]:
-        """Return each token's row, or MISSING, and the table of scores."""
+    def add_to(self, scores: Floats, batch: Batch) -> None:
+        """Add this column's share to scores of shape (tokens, tags)."""
         pair = self._pair
         first = second = column_of(batch, pair.first).lookup(self._numbers, MISSING)
         if pair.second != pair.first:
             second = column_of(batch, pair.second).lookup(self._numbers, MISSING)
-        rows = _find_pairs(self._table, first, second, pair.distance, batch.sentence_bounds)
-        return rows, self.weights
+        keys = self._table, first, second, pair.distance
+        _add_pairs(scores, *keys, *self._weights, self._reach, batch.sentence_bounds)
 
 
 @kernel
-def _find_pairs(table: Ints, first: Ints, second: Ints, distance: int, bounds: Ints) -> Ints:
-    rows = np.empty(len(first), np.int32)
+def _add_windows(
+    scores: Floats, rows: Ints, table: Floats, reach: int, sentences: Ints, bounds: Ints
+) -> None:
+    """Add each token's row to the scores of its window, clipped to its sentence."""
+    flat, tag_count = scores.reshape(scores.size), scores.shape[1]
+    for token in range(len(rows)):
+        if rows[token] == MISSING:
+            continue
+        # Unsigned indexes spare the check for negative ones, which would stop vectorising.
+        row, sentence = np.uint64(rows[token]), np.uint32(sentences[token])
+        window = (token - reach) * tag_count
+        start = max(window, bounds[sentence] * tag_count)
+        stop = min(window + table.shape[1], bounds[sentence + 1] * tag_count)
+        target, source = np.uint64(start), np.uint64(start - window)
+        for place in range(np.uint64(max(stop - start, 0))):
+            flat[target + place] += table[row, source + place]
+
+
+@kernel
+def _add_pairs(
+    scores: Floats,
+    table: Ints,
+    first: Ints,
+    second: Ints,
+    distance: int,
+    row_bounds: Ints,
+    places: Ints,
+    values: Floats,
+    reach: int,
+    bounds: Ints,
+) -> None:
+    """Add the weights of each token's pair to the scores of its window, within its sentence."""
+    flat, tag_count = scores.reshape(scores.size), scores.shape[1]
     for sentence in range(len(bounds) - 1):
         start, stop = bounds[sentence], bounds[sentence + 1]
+        low, high = start * tag_count, stop * tag_count
         for token in range(start, stop):
-            rows[token] = MISSING
             partner = token + distance
-            if start <= partner < stop and first[token] != MISSING and second[partner] != MISSING:
-                rows[token] = table[pair_slot(table, first[token], second[partner]), 2]
-    return rows
+            if not start <= partner < stop or first[token] == MISSING or second[partner] == MISSING:
+                continue
+            row = table[pair_slot(table, first[token], second[partner]), 2]
+            if row == MISSING:
+                continue
+            window = (token - reach) * tag_count
+            for entry in range(np.uint64(row_bounds[row]), np.uint64(row_bounds[row + 1])):
+                target = window + places[entry]
+                if low <= target < high:
+                    flat[np.uint64(target)] += values[entry]

@@ -1,4 +1,4 @@
-"""The weights of a linear model, in the two shapes that they take."""
+"""The weights of a linear model, in the shapes that they take."""
 
 from typing import Any, NamedTuple
 
@@ -29,6 +29,39 @@ class TemplateWeights(NamedTuple):
     template: Template
     names: list[str]
     weights: Floats
+
+    def sparse(self) -> "SparseWeights":
+        """Return the weights that are not zero."""
+        places = np.flatnonzero(self.weights).astype(np.int32)
+        values = self.weights.reshape(-1)[places]
+        return SparseWeights(self.template, self.names, self.weights.shape[2], places, values)
+
+
+class SparseWeights(NamedTuple):
+    """The same without the zeros, which are most. `places` index the flattened weights."""
+
+    template: Template
+    names: list[str]
+    tag_count: int
+    places: Ints
+    values: Floats
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return len(self.names), len(self.template.offsets), self.tag_count
+
+    def dense(self) -> TemplateWeights:
+        """Return all the weights."""
+        weights = np.zeros(self.shape, np.float32)
+        weights.reshape(-1)[self.places] = self.values
+        return TemplateWeights(self.template, self.names, weights)
+
+    def in_window(self, reach: int) -> tuple[Ints, Ints]:
+        """Return each weight's name, and its place in a window that starts `reach` to the left."""
+        starts = (reach - np.array(self.template.offsets)) * self.tag_count
+        window = (starts[:, None] + np.arange(self.tag_count)).reshape(-1)
+        names, rest = np.divmod(self.places, np.int32(len(window)))
+        return names, window.astype(np.int32)[rest]
 
 
 @kernel
