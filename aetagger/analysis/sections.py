@@ -1,6 +1,7 @@
 """The section of the report that each token is in: history, allergies, comment and so on."""
 
 import tomllib
+from bisect import bisect_left, bisect_right
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -96,21 +97,23 @@ def find_sections(batch: Batch) -> Sections:
     """Return the sections, with their headings."""
     data = _headings()
     ids = np.zeros(len(batch), np.int32)
+    matches = data.headings.find(batch)
+    openers = np.array(data.openers.find(batch)).T.tolist()
+    if not len(matches.first) and not openers:
+        return Sections(Column(ids, data.keys), matches.first, matches.stop)
     marks = np.append(batch.lower.lookup(_MARKS), 0)
-    first, stop, kinds = data.headings.find(batch)
-    is_heading = _are_headings(batch, marks, first, stop)
-    headings = np.stack([first, stop, kinds], axis=1)[is_heading].tolist()
-    openers = np.stack(data.openers.find(batch), axis=1).tolist()
+    is_heading = _are_headings(batch, marks, matches.first, matches.stop)
+    headings = np.array(matches).T[is_heading].tolist()
     starts = sorted([(*one, False) for one in headings] + [(*one, True) for one in openers])
-    story = np.append(data.story.find(batch).first, len(batch)) if starts else ids
-    next_headings = np.array([*(one[0] for one in headings), len(batch)])
+    story = [*data.story.find(batch).first.tolist(), len(batch)] if starts else []
+    next_headings = [*(one[0] for one in headings), len(batch)]
 
     for start, body, kind, is_opener in starts:
         key = 1 + kind * len(_PLACES)
-        limit = next_headings[next_headings.searchsorted(start, side="right")]
+        limit = next_headings[bisect_right(next_headings, start)]
         end = sentence_end = min(limit, batch.sentence_bounds[batch.sentence_ids[start] + 1])
         if not data.is_prose[kind]:
-            end = min(end, story[story.searchsorted(min(body + 2, len(batch)))])
+            end = min(end, story[bisect_left(story, min(body + 2, len(batch)))])
         ids[start:end] = key + (_IN_PROSE if is_opener else _HEADED)
         if end == sentence_end and not is_opener:
             limit = min(limit, batch.document_bounds[batch.document_ids[start] + 1])
@@ -133,7 +136,7 @@ def _are_headings(batch: Batch, marks: Ints, first: Ints, stop: Ints) -> Flags:
 
 
 def _end_of_list(
-    batch: Batch, marks: Ints, story: Ints, start: int, limit: int, *, stands_alone: bool
+    batch: Batch, marks: Ints, story: list[int], start: int, limit: int, *, stands_alone: bool
 ) -> int:
     """Return where the items that follow a heading's own sentence end.
 
@@ -155,6 +158,6 @@ def _end_of_list(
                 return int(first)
         elif stop - first > _LONGEST_ITEM or _COLON in marks[first : first + _LONGEST_FIELD_NAME]:
             return int(first)
-        if story[story.searchsorted(first)] < min(stop, limit):
+        if story[bisect_left(story, first)] < min(stop, limit):
             return int(first)
     return limit

@@ -91,6 +91,7 @@ class CaseBatch:
         self.facts: list[list[Fact]] = [[] for _ in documents]
         self.terms: list[list[Term]] = [[] for _ in documents]
         self._results: dict[Callable[[CaseBatch], Any], Any] = {}
+        self._having: dict[tuple[Meaning, ...], Flags] = {}
         unusual = scheme.unusual()
         for meta in self.metas:
             meta.pop(META_KEY, None)
@@ -148,7 +149,9 @@ class CaseBatch:
         array of bool
             True for each mention that has one of them.
         """
-        return self.spans.meaning(self.scheme, *meanings)
+        if meanings not in self._having:
+            self._having[meanings] = self.spans.meaning(self.scheme, *meanings)
+        return self._having[meanings].copy()
 
     def to_documents(self) -> list[Document]:
         """Build the results.

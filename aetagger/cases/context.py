@@ -1,7 +1,7 @@
 """A batch's words as the mention classifier reads them, with each mention masked by its meaning."""
 
 import weakref
-from functools import cached_property
+from functools import cache, cached_property
 from typing import get_args
 
 import numpy as np
@@ -82,25 +82,35 @@ class Context:
             "frame_group": _layer(groups, group_keys, in_frame & has_group),
         }
         self.layers = Layers(len(batch), layers)
+        self.sentences: Ints = batch.sentence_ids.take(cases.spans.first)  # of the mentions
+
+        openings, closings = batch.sentence_bounds[:-1], batch.sentence_bounds[1:]
+        reports = batch.document_ids.take(openings)
+        starts, ends = batch.document_bounds.take(reports), batch.document_bounds[1:].take(reports)
+        self._bounds: Ints = np.array([starts, openings, closings, ends])
+        self._sections = sections(batch)
+        self._grouped: dict[tuple[str, ...], Ints] = {}
+
+    def bounds(self, tokens: Numbers) -> tuple[Ints, Ints, Ints, Ints]:
+        """Return where each token's report begins, its sentence begins, and the two end."""
+        rows = self._bounds.take(self.batch.sentence_ids.take(tokens), axis=1)
+        return rows[0], rows[1], rows[2], rows[3]
 
     def ranges(self, first: Numbers, stop: Numbers, prefix: str = "") -> dict[str, Range]:
         """Return the runs themselves, and the rest of their sentences and reports on each side."""
-        batch = self.batch
-        sentences, reports = batch.sentence_ids.take(first), batch.document_ids.take(first)
-        opening, closing = batch.sentence_bounds[sentences], batch.sentence_bounds[sentences + 1]
-        ranges = {
+        start, opening, closing, end = self.bounds(first)
+        ranges: dict[str, Range] = {
             "inside": (first, stop),
             "before": (opening, first),
             "after": (stop, closing),
-            "earlier": (batch.document_bounds[reports], opening),
-            "later": (closing, batch.document_bounds[reports + 1]),
+            "earlier": (start, opening),
+            "later": (closing, end),
         }
-        return {prefix + name: edges for name, edges in ranges.items()}
+        return {prefix + name: edges for name, edges in ranges.items()} if prefix else ranges
 
     def section(self, tokens: Numbers) -> Column:
         """Return the section of each token, as a trait."""
-        ids, keys = sections(self.batch)
-        return Column(ids.take(tokens), keys)
+        return Column(self._sections.ids.take(tokens), self._sections.keys)
 
     def mask(self, mentions: Numbers) -> Column:
         """Return what each mention is, as a trait."""
@@ -108,7 +118,10 @@ class Context:
 
     def grouped(self, *names: str) -> Ints:
         """Return the first token of each phrase of the named groups."""
-        return self.phrases.first[among(*names).take(self.phrases.values)]
+        if names not in self._grouped:
+            is_named = among(*names).take(self.phrases.values)
+            self._grouped[names] = self.phrases.first.compress(is_named)
+        return self._grouped[names]
 
     def has(self, span: Range, *names: str) -> Flags:
         """Mark the ranges in which a phrase of the named groups begins."""
@@ -116,9 +129,8 @@ class Context:
 
     def beside(self, tokens: Numbers, back: int | Numbers, ahead: int) -> Range:
         """Return the range from `back` tokens before each to `ahead` after, in its report."""
-        reports, bounds = self.batch.document_ids.take(tokens), self.batch.document_bounds
-        first = np.maximum(tokens - back, bounds[reports])
-        return first, np.minimum(tokens + ahead + 1, bounds[reports + 1])
+        start, _, _, end = self.bounds(tokens)
+        return np.maximum(tokens - back, start), np.minimum(tokens + (ahead + 1), end)
 
     @cached_property
     def assertions(self) -> Ints:
@@ -127,7 +139,7 @@ class Context:
 
     def asserted(self, *names: Assertion) -> Flags:
         """Mark the mentions that have one of the assertions."""
-        return np.array([name in names for name in ASSERTIONS]).take(self.assertions)
+        return _among_assertions(names).take(self.assertions)
 
     def _mask_tokens(self) -> Ints:
         """Give the first token of each mention or time its mask, and its others _COVERED."""
@@ -135,8 +147,10 @@ class Context:
         shown = (self.masks > 0) & (spans.first < spans.stop)
         first, stop = spans.first[shown], spans.stop[shown]
         clear = first.searchsorted(times.stop) <= np.sort(stop).searchsorted(times.first, "right")
-        first, stop = np.append(times.first[clear], first), np.append(times.stop[clear], stop)
-        masks = np.append(np.full(clear.sum(), _TIME, np.int32), self.masks[shown])
+        first = np.concatenate([times.first[clear], first])
+        stop = np.concatenate([times.stop[clear], stop])
+        masks = np.full(len(first), _TIME, np.int32)
+        masks[np.count_nonzero(clear) :] = self.masks[shown]
         return spread(len(self.batch), first, stop, masks, np.full_like(masks, _COVERED))
 
 
@@ -145,9 +159,20 @@ def count(tokens: Numbers, span: Range) -> Longs:
     return tokens.searchsorted(span[1]) - tokens.searchsorted(span[0])
 
 
+def is_among(values: Numbers, listed: Numbers) -> Flags:
+    """Mark the values that are listed. It starts much sooner than `np.isin`."""
+    ordered = np.sort(listed)
+    return ordered.searchsorted(values) < ordered.searchsorted(values, side="right")
+
+
 def count_in(tokens: Numbers, span: Range, *edges: int) -> Column:
     """Return that count as a trait."""
     return bucket(count(tokens, span), *edges)
+
+
+@cache
+def _among_assertions(names: tuple[Assertion, ...]) -> Flags:
+    return np.array([name in names for name in ASSERTIONS])
 
 
 def _layer(ids: Ints, keys: list[str] | tuple[str, ...], kept: Flags) -> Layer:

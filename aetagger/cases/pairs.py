@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.cases.classifier.examples import Numbers, Range, bucket
-from aetagger.cases.context import Context
-from aetagger.kernels import Floats, Longs
+from aetagger.cases.context import Context, count_in
+from aetagger.kernels import Floats, Ints, Longs, kernel
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
 
@@ -26,14 +26,34 @@ def nearby(
     `heads` must be sorted. A head is in the tail's report, and at most `back` sentences before
     its sentence or `ahead` after it.
     """
-    if not len(heads):
-        return Pairs(np.empty(0, np.int64), np.empty(0, np.int64))
-    places = heads.searchsorted(tails, side="right")[:, None] + np.arange(-most, most)
-    tokens = heads.take(places, mode="clip")
-    distance = batch.sentence_ids[tokens] - batch.sentence_ids[tails][:, None]
-    kept = (places >= 0) & (places < len(heads)) & (distance >= -back) & (distance <= ahead)
-    kept &= batch.document_ids[tokens] == batch.document_ids[tails][:, None]
-    return Pairs(kept.nonzero()[0], places[kept])
+    tails, heads = tails.astype(np.int32), heads.astype(np.int32)
+    following = heads.searchsorted(tails, side="right")
+    pairs = np.empty((2, 2 * most * len(tails)), np.int64)
+    owners = batch.sentence_ids, batch.document_ids
+    count = _pair_up(tails, heads, following, *owners, most, back, ahead, pairs)
+    return Pairs(pairs[0, :count], pairs[1, :count])
+
+
+@kernel
+def _pair_up(
+    tails: Ints,
+    heads: Ints,
+    following: Longs,
+    sentences: Ints,
+    reports: Ints,
+    most: int,
+    back: int,
+    ahead: int,
+    pairs: Longs,
+) -> int:
+    count = 0
+    for tail in range(len(tails)):
+        for head in range(max(following[tail] - most, 0), min(following[tail] + most, len(heads))):
+            distance = sentences[heads[head]] - sentences[tails[tail]]
+            if -back <= distance <= ahead and reports[heads[head]] == reports[tails[tail]]:
+                pairs[0, count], pairs[1, count] = tail, head
+                count += 1
+    return count
 
 
 def describe_pairs(
@@ -43,24 +63,24 @@ def describe_pairs(
 
     `rivals` holds the sorted first tokens of all the heads.
     """
-    batch = context.batch
+    sentence_ids, ranks = context.batch.sentence_ids, context.layers.ranks_of("word")
     follows = heads[0] > tails[0]
     between = np.where(follows, tails[1], heads[1]), np.where(follows, heads[0], tails[0])
     ranges = context.ranges(*tails) | context.ranges(*heads, "head_") | {"between": between}
-    sentences = abs(batch.sentence_ids[heads[0]] - batch.sentence_ids[tails[0]]).clip(max=2)
-    passed = (rivals.searchsorted(between[1]) - rivals.searchsorted(between[0])).clip(0, 2)
-    ranks = context.layers.ranks_of("word")
-    distance = ranks[between[1]] - ranks[between[0]]
+    own_sentence = sentence_ids.take(tails[0])
+    sentences = np.minimum(abs(sentence_ids.take(heads[0]) - own_sentence), 2)
+    passed = count_in(rivals, between, 1, 2)
+    distance = ranks.take(between[1]) - ranks.take(between[0])
 
     # The nearest head on the tail's other side, if its sentence has one.
     opposite = rivals.searchsorted(tails[0], side="right") - follows
     rival = rivals.take(opposite, mode="clip")
-    is_rivalled = batch.sentence_ids[rival] == batch.sentence_ids[tails[0]]
+    is_rivalled = sentence_ids.take(rival) == own_sentence
     is_rivalled &= (opposite >= 0) & (opposite < len(rivals))
-    rival_is_nearer = abs(ranks[rival] - ranks[tails[0]]) - 1 < distance
+    rival_is_nearer = abs(ranks.take(rival) - ranks.take(tails[0])) <= distance
     traits = {
         "side": Column(3 * follows + sentences, _SIDES),
-        "passed": Column(passed, ("nearest", "second nearest", "further")),
+        "passed": Column(passed.ids, ("nearest", "second nearest", "further")),
         "distance": bucket(distance, 1, 2, 3, 4, 6, 9, 14, 25, 50),
         "rival": Column(is_rivalled * (1 + rival_is_nearer), ("no rival", "far", "near")),
         "section": context.section(tails[0]),
@@ -80,5 +100,6 @@ SAME_SENTENCE = {side: 1 for side in _SIDES if side.endswith("same sentence")}
 def best_of_each(tails: Numbers, scores: Floats) -> Longs:
     """Return the index of the best pair of each tail. The earlier wins a tie."""
     order = np.lexsort((-scores, tails))
-    best: Longs = order[np.diff(tails[order], prepend=-1) != 0]
+    ordered = tails[order]
+    best: Longs = np.concatenate([order[:1], order[1:][ordered[1:] != ordered[:-1]]])
     return best

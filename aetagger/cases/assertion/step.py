@@ -1,5 +1,7 @@
 """The assertion step: the classifier weighs cues, sections and nearby words."""
 
+from functools import cache
+
 import numpy as np
 
 from aetagger.analysis.concepts import concept_types
@@ -30,7 +32,7 @@ def assertion_examples(cases: CaseBatch) -> Examples:
     ranges = context.ranges(spans.first, spans.stop)
     so_far = ranges["earlier"][0], spans.first
     drugs = spans.first[cases.having(*DRUGS)]
-    exposures = np.sort(np.append(drugs, context.grouped("vaccine")))
+    exposures = np.sort(np.concatenate([drugs, context.grouped("vaccine")]))
     is_cued = scoped.topics.ids > 0
     is_without = is_cued & among("without").take(context.groups[scoped.first])
     before_cue = ranges["before"][0], scoped.first
@@ -60,12 +62,12 @@ def assert_mentions(cases: CaseBatch) -> None:
     by_cue = scoped.assertions
     classifier, examples = shipped_classifiers()["assertion"], assertion_examples(cases)
     is_clinical = ~cases.having(*NON_CLINICAL)
-    rows = np.flatnonzero(is_clinical & (cases.get(Context).masks > 0))
+    rows = (is_clinical & (cases.get(Context).masks > 0)).nonzero()[0]
     chosen = by_cue.copy()
     chances = classifier.probabilities(examples, rows) * _rule_odds(cases, examples)[rows]
     chosen[rows] = chances.argmax(axis=1)
     first, stop = scoped.first.copy(), scoped.stop.copy()
-    if len(learned := np.flatnonzero((chosen != by_cue) & (chosen > 0))):
+    if len(learned := ((chosen != by_cue) & (chosen > 0)).nonzero()[0]):
         tokens = classifier.strongest_tokens(examples, learned, chosen[learned])
         first[learned], stop[learned] = _evidence(cases, learned, tokens)
 
@@ -84,8 +86,8 @@ def _rule_odds(cases: CaseBatch, examples: Examples) -> Floats:
     """Return how much forms, cues and sections favour each assertion of each mention."""
     mentions = np.arange(len(cases.spans))
     odds = np.ones((len(mentions), len(ASSERTIONS)), np.float32)
-    implied = {name: ASSERTIONS.index(one) for name, one in section_assertions().items()}
-    by_section = examples.traits["section"].lookup(implied)
+    section = examples.traits["section"]
+    by_section = _implied_by(tuple(section.keys)).take(section.ids)
     by_cue = cases.get(scope_mentions).assertions
     odds[mentions, by_section] = np.where(by_section, _SECTION_ODDS, 1)
     # A negation inside the span may be part of the event, as in "no appetite".
@@ -102,6 +104,12 @@ def _rule_odds(cases: CaseBatch, examples: Examples) -> Floats:
     odds[answers == NO, _NEGATED] = _ANSWER_ODDS
     odds[answers == YES, _NEGATED] = 0
     return odds
+
+
+@cache
+def _implied_by(sections: tuple[str, ...]) -> Longs:
+    implied = section_assertions()
+    return np.array([ASSERTIONS.index(implied.get(name, "present")) for name in sections])
 
 
 def _evidence(cases: CaseBatch, mentions: Longs, tokens: Longs) -> tuple[Numbers, Numbers]:

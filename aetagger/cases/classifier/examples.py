@@ -54,9 +54,9 @@ class Vocabulary:
     def encode(self, keys: Sequence[str]) -> Ints:
         """Return each key's number. A tuple of keys is looked up only once."""
         if isinstance(keys, tuple):
-            if keys not in self._fixed:
-                self._fixed[keys] = self.encode(list(keys))
-            return self._fixed[keys]
+            if (numbers := self._fixed.get(keys)) is None:
+                numbers = self._fixed[keys] = self.encode(list(keys))
+            return numbers
         if self._grows:
             for key in keys:
                 self.numbers.setdefault(key, len(self.numbers))
@@ -93,13 +93,13 @@ class Layers:
 
 
 class Features(NamedTuple):
-    """Example i has the features from `bounds[i]` up to `bounds[i + 1]`.
+    """Features, each with the index of its example among the rows that were asked for.
 
     A feature's code is (key * windows + window, partner's key). Its place is the index of its key
     in its layer.
     """
 
-    bounds: Ints
+    examples: Ints
     codes: Ints
     places: Ints
 
@@ -120,14 +120,23 @@ class Examples:
         self, windows: tuple[Window, ...], vocabulary: Vocabulary, rows: Numbers | None = None
     ) -> Features:
         """List the features of the examples in `rows`, or of all."""
+        encoded = self.encode(windows, vocabulary, rows)
+        most = sum(window.stop - window.start or 1 for window in windows)
+        listed = np.empty((4, most * len(encoded[-1])), np.int32)
+        count = list_features(*encoded, 0, len(windows), listed)
+        return Features(listed[0, :count], listed[1:3, :count].T.copy(), listed[3, :count])
+
+    def encode(
+        self, windows: tuple[Window, ...], vocabulary: Vocabulary, rows: Numbers | None
+    ) -> tuple[Ints, Ints, Ints, Ints, Ints, Longs]:
+        """Return the windows, layers, ranks, edges, traits and rows that `list_features` reads."""
         if vocabulary not in self._encoded:
             traits = [vocabulary.encode(keys).take(ids) for ids, keys in self.traits.values()]
             self._encoded[vocabulary] = np.array(traits, np.int32)
         names = tuple(self.layers.layers), tuple(self.ranges), tuple(self.traits)
         chosen = np.arange(len(self)) if rows is None else rows.astype(np.int64)
         layers = self.layers.encode(vocabulary), self.layers.ranks
-        table = _tabulate(windows, *names)
-        return Features(*_list(table, *layers, self._edges, self._encoded[vocabulary], chosen))
+        return _tabulate(windows, *names), *layers, self._edges, self._encoded[vocabulary], chosen
 
     @cached_property
     def _edges(self) -> Ints:
@@ -169,34 +178,41 @@ def _tabulate(
 
 
 @kernel
-def _list(
-    windows: Ints, layers: Ints, ranks: Ints, edges: Ints, traits: Ints, rows: Longs
-) -> tuple[Ints, Ints, Ints]:
-    most = 0
-    for window in range(len(windows)):
-        most += windows[window, 3] - windows[window, 2]
-    bounds = np.zeros(len(rows) + 1, np.int32)
-    codes = np.empty((most * len(rows), 2), np.int32)
-    places = np.empty(len(codes), np.int32)
+def list_features(
+    windows: Ints,
+    layers: Ints,
+    ranks: Ints,
+    edges: Ints,
+    traits: Ints,
+    rows: Longs,
+    first_window: int,
+    window_stop: int,
+    listed: Ints,
+) -> int:
+    """Write each feature's example, code and place in a column of `listed`; return their number.
+
+    Going window by window keeps the branches predictable. Unsigned indexes spare a test of sign.
+    """
     count = 0
-    for index in range(len(rows)):
-        row = rows[index]
-        for window in range(len(windows)):
-            source, span, partner = windows[window, 0], windows[window, 1], windows[window, 4]
-            low, high = row, row + 1
+    for window in range(first_window, window_stop):
+        source, span, partner = windows[window, 0], windows[window, 1], windows[window, 4]
+        start, stop = windows[window, 2], windows[window, 3]
+        keys = traits[source] if span == _NO_RANGE else layers[source]
+        for index in range(len(rows)):
+            row = np.uint32(rows[index])
+            low, high = rows[index], rows[index] + 1
             if span != _NO_RANGE:
-                first, stop = ranks[source, edges[span, 0, row]], ranks[source, edges[span, 1, row]]
-                origin = stop if windows[window, 2] < 0 else first
-                low = max(origin + windows[window, 2], first)
-                high = min(origin + windows[window, 3], stop) - (partner == _NEXT_KEY)
+                first = ranks[source, np.uint32(edges[span, 0, row])]
+                end = ranks[source, np.uint32(edges[span, 1, row])]
+                origin = end if start < 0 else first
+                low = max(origin + start, first)
+                high = min(origin + stop, end) - (partner == _NEXT_KEY)
+            other = traits[partner, row] if partner >= 0 else 0
             for place in range(low, high):
-                key = traits[source, place] if span == _NO_RANGE else layers[source, place]
-                other = 0
-                if partner != _NO_PARTNER:
-                    other = layers[source, place + 1] if partner < 0 else traits[partner, row]
-                if key and (other or partner == _NO_PARTNER):
-                    codes[count, 0], codes[count, 1] = key * len(windows) + window, other
-                    places[count] = place
-                    count += 1
-        bounds[index + 1] = count
-    return bounds, codes[:count], places[:count]
+                key, column = keys[np.uint32(place)], np.uint32(count)
+                if partner == _NEXT_KEY:
+                    other = keys[np.uint32(place + 1)]
+                listed[0, column], listed[3, column] = index, place
+                listed[1, column], listed[2, column] = key * len(windows) + window, other
+                count += (key != 0) & ((other != 0) | (partner == _NO_PARTNER))
+    return count

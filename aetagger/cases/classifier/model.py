@@ -10,12 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aetagger.bundle import Bundle
-from aetagger.cases.classifier.examples import Examples, Features, Numbers, Vocabulary, Window
-from aetagger.kernels import Floats, Ints, Longs
-from aetagger.linear.weights import sum_rows
+from aetagger.cases.classifier.examples import (
+    Examples,
+    Features,
+    Numbers,
+    Vocabulary,
+    Window,
+    list_features,
+)
+from aetagger.kernels import Floats, Ints, Longs, kernel
 from aetagger.models.linear.explanations import Contribution
 from aetagger.resources.loader import resource_path
-from aetagger.text.pairs import find_pairs, pair_table
+from aetagger.text.pairs import find_pairs, pair_slot, pair_table
 
 
 class MentionClassifier:
@@ -37,24 +43,22 @@ class MentionClassifier:
         self.classes, self.windows, self.vocabulary = tuple(classes), tuple(windows), vocabulary
         self.codes, self.weights, self.bias = codes, weights, bias
         self._rows = pair_table(codes)
-        # Row 0 stands for the features that have no weights.
-        self._padded = np.vstack([np.zeros_like(bias), weights], dtype=np.float32)
+        # Row 0 stands for the features that have no weights. Each class's lie together in memory.
+        self._padded = np.asfortranarray(np.vstack([np.zeros_like(bias), weights]), np.float32)
 
     def probabilities(
         self, examples: Examples, rows: Numbers | None = None, *, owners: Numbers | None = None
     ) -> Floats:
         """Return the probability of each class, for the examples in `rows` or for all."""
-        features, found = self._find(examples, rows)
-        scores = np.empty((len(features.bounds) - 1, len(self.classes)), np.float32)
-        sum_rows(features.bounds, found, np.ones(len(found), np.float32), self._padded, scores)
+        encoded = examples.encode(self.windows, self.vocabulary, rows)
+        scores = np.zeros((len(encoded[-1]), len(self.classes)), np.float32)
+        _add_weights(*encoded, self._rows, self._padded.T, scores)
         if owners is not None:
             pooled = np.zeros((owners.max(initial=-1) + 1, len(self.classes)), np.float32)
             np.add.at(pooled, owners, scores * pooling_shares(owners)[:, None])
             scores = pooled
-        scores += self.bias
-        odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+        _softmax(scores, self.bias)
+        return scores
 
     def probability(self, examples: Examples, rows: Numbers | None = None) -> Floats:
         """Return the probability of the second of two classes."""
@@ -63,14 +67,14 @@ class MentionClassifier:
     def strongest_tokens(self, examples: Examples, rows: Numbers, classes: Numbers) -> Longs:
         """Return the token whose features most favour each example's class, or -1 for none."""
         features, found = self._find(examples, rows)
-        owners = np.arange(len(rows)).repeat(np.diff(features.bounds))
+        owners = features.examples.astype(np.int64)
         margins = self._padded[found, classes[owners]] - self._padded[found].mean(axis=1)
+        sources = np.array([window.source if window.range else "" for window in self.windows])
         windows = features.codes[:, 0] % len(self.windows)
         tokens = np.full(len(found), -1)
-        for index, window in enumerate(self.windows):
-            if window.range:
-                own = windows == index
-                tokens[own] = examples.layers.layers[window.source].tokens[features.places[own]]
+        for name, layer in examples.layers.layers.items():
+            own = (sources == name)[windows]
+            tokens[own] = layer.tokens[features.places[own]]
         useful = (tokens >= 0) & (margins > 0)
         width = examples.layers.ranks.shape[1]
         pairs, members = np.unique((owners * width + tokens)[useful], return_inverse=True)
@@ -98,6 +102,50 @@ class MentionClassifier:
     def _find(self, examples: Examples, rows: Numbers | None) -> tuple[Features, Ints]:
         features = examples.features(self.windows, self.vocabulary, rows)
         return features, find_pairs(self._rows, features.codes) + np.int32(1)
+
+
+@kernel
+def _add_weights(
+    windows: Ints,
+    layers: Ints,
+    ranks: Ints,
+    edges: Ints,
+    traits: Ints,
+    rows: Longs,
+    table: Ints,
+    weights: Floats,
+    scores: Floats,
+) -> None:
+    """Add up each example's weights, listing one window at a time so that little is stored."""
+    widest = 1
+    for window in range(len(windows)):
+        widest = max(widest, windows[window, 3] - windows[window, 2])
+    listed = np.empty((4, widest * len(rows)), np.int32)
+    examples, found = listed[0], listed[3]
+    for window in range(len(windows)):
+        count = list_features(
+            windows, layers, ranks, edges, traits, rows, window, window + 1, listed
+        )
+        for feature in range(count):
+            found[feature] = table[pair_slot(table, listed[1, feature], listed[2, feature]), 2] + 1
+        for column in range(len(weights)):
+            for feature in range(count):
+                weight = weights[column, np.uint32(found[feature])]
+                scores[np.uint32(examples[feature]), column] += weight
+
+
+@kernel
+def _softmax(scores: Floats, bias: Floats) -> None:
+    for row in range(len(scores)):
+        highest, total = scores[row, 0] + bias[0], np.float32(0)
+        for column in range(len(bias)):
+            scores[row, column] += bias[column]
+            highest = max(highest, scores[row, column])
+        for column in range(len(bias)):
+            scores[row, column] = np.exp(scores[row, column] - highest)
+            total += scores[row, column]
+        for column in range(len(bias)):
+            scores[row, column] /= total
 
 
 Classifiers = Mapping[str, MentionClassifier]

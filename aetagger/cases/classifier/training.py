@@ -42,9 +42,10 @@ def train_classifier(
     distinct, columns = np.unique(codes.view(np.int64).ravel(), return_inverse=True)
     blocks = []
     start = 0
-    for (_, targets, owners, *_), (bounds, own_codes, _) in zip(sets, listed, strict=True):
-        entries = np.ones(len(own_codes), np.float32), columns[start : start + len(own_codes)]
-        block = sparse.csr_matrix((*entries, bounds), (len(bounds) - 1, len(distinct)))
+    for (_, targets, owners, *_), (members, own_codes, _) in zip(sets, listed, strict=True):
+        cells: tuple[Numbers, Numbers] = members, columns[start : start + len(own_codes)]
+        shape = len(targets if owners is None else owners), len(distinct)
+        block = sparse.csr_matrix((np.ones(len(own_codes), np.float32), cells), shape)
         start += len(own_codes)
         if owners is not None:
             cells = owners, np.arange(len(owners))

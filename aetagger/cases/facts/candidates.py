@@ -52,7 +52,7 @@ def fact_examples(cases: CaseBatch) -> tuple[Candidates, Examples]:
         "section": context.section(first),
         "negation": Column(negation.ids.take(first), negation.keys),
         "answer": answers_to(context, first, stop),
-        "in_mention": Column(context.token_masks.take(first).clip(min=0), MASKS),
+        "in_mention": Column(np.maximum(context.token_masks.take(first), 0), MASKS),
         "size": bucket(sizes, 1, 4, 6, 9, 13, 20, 96),
         "place": bucket(first - report[0], 2, 6, 15, 40),
         "sex_balance": bucket(balance, 0, 1, 2, 4),
@@ -88,9 +88,9 @@ def _find_candidates(context: Context) -> Candidates:
     rows["lot"] = len(groups) + len(ages) + np.arange(len(lots))
     tokens, ends = np.array([one[:2] for one in ages + lots], np.int32).reshape(-1, 2).T
     return Candidates(
-        np.append(first, tokens),
-        np.append(stop, context.batch.starts.searchsorted(ends).astype(np.int32)),
-        np.append(groups, np.zeros_like(tokens)),
+        np.concatenate([first, tokens]),
+        np.concatenate([stop, context.batch.starts.searchsorted(ends)], dtype=np.int32),
+        np.concatenate([groups, np.zeros(len(tokens), np.int32)]),
         rows,
         {row: one.value for row, one in enumerate(ages + lots, len(groups))},
     )

@@ -45,7 +45,8 @@ class Reading(NamedTuple):
 def read_ages(context: Context) -> list[Reading]:
     """Return the numbers near a word for a person or an age, in years."""
     batch = context.batch
-    tokens = np.flatnonzero(context.is_number | (batch.lower.lookup(_NUMBER_WORDS) > 0))
+    is_number = context.is_number | (batch.lower.lookup(_NUMBER_WORDS) > 0)
+    tokens = is_number.nonzero()[0].astype(np.int32)
     is_near = context.has(context.beside(tokens, _NEAR, _NEAR), *_PERSONS)
     tokens = tokens[is_near | context.has(context.beside(tokens, _NEAR, _FAR), "age")]
     found, end = [], 0
@@ -63,8 +64,10 @@ def read_ages(context: Context) -> list[Reading]:
 
 def read_lots(context: Context) -> list[Reading]:
     """Return the runs of letters and digits that follow a word for a lot."""
-    batch = context.batch
-    tokens = np.unique(context.grouped("lot")[:, None] + np.arange(1, _FAR + 1))
+    batch, words = context.batch, context.grouped("lot")
+    if not len(words):
+        return []
+    tokens = np.unique(words[:, None] + np.arange(1, _FAR + 1))
     tokens = tokens[tokens < len(batch)]
     # A lot may look like a date or a drug, but then closely follows the word.
     reach = np.where(context.token_masks[tokens], _NEAR - 1, _FAR)
@@ -81,15 +84,15 @@ def read_lots(context: Context) -> list[Reading]:
 def is_unit_or_code(context: Context, tokens: Ints) -> Flags:
     """Mark the letters that tell no sex, as in "101.2 F" and the lot "22F041"."""
     batch = context.batch
-    marked: Flags = context.is_number[tokens - 1] & (batch.gaps[tokens] < NEW_LINE)
+    marked: Flags = context.is_number.take(tokens - 1)
+    if not marked.any():
+        return marked
+    following = np.minimum(tokens + 1, len(batch) - 1)
+    is_in_code = marked & context.is_number[following] & (batch.gaps[following] == GLUED)
+    marked &= batch.gaps[tokens] < NEW_LINE
     pairs = batch.slices(tokens[marked] - 1, tokens[marked] + 1)
     marked[marked] = [bool(_FAHRENHEIT.fullmatch(pair)) for pair in pairs]
-    following = (tokens + 1).clip(max=len(batch) - 1)
-    marked |= (
-        context.is_number[following]
-        & (batch.gaps[following] == GLUED)
-        & context.is_number[tokens - 1]
-    )
+    marked |= is_in_code
     return marked
 
 

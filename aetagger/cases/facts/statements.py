@@ -1,8 +1,10 @@
 """Decides which candidates state a fact, and with which value."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aetagger.cases.assertion.forms import NO
 from aetagger.cases.case_batch import CaseBatch
@@ -83,15 +85,20 @@ def sex_of(group: int) -> str:
     return "female" if among(*FEMALE)[group] else "male"
 
 
+@cache
+def _least_scores(type: FactType) -> NDArray[np.float64]:
+    usual = _LEAST_SCORES.get(type, _LEAST_SCORE)
+    return np.array([_LEAST_SCORES.get(value, usual) for value in VALUES[type]])
+
+
 def _accepted(
     cases: CaseBatch, candidates: Candidates, type: FactType, chances: Floats
 ) -> list[Statement]:
     rows, classes = candidates.rows[type], chances[:, 1:].argmax(axis=1)
-    scores = chances[:, 1:].max(axis=1)
-    least = [
-        _LEAST_SCORES.get(value) or _LEAST_SCORES.get(type, _LEAST_SCORE) for value in VALUES[type]
-    ]
-    kept = np.flatnonzero(scores >= np.take(least, classes))
+    scores = chances[np.arange(len(rows)), classes + 1]
+    kept = (scores >= _least_scores(type)[classes]).nonzero()[0]
+    if not len(kept):
+        return []
     if type in _ONE_FOR_A_REPORT:
         reports = cases.batch.document_ids.take(candidates.first[rows[kept]])
         # "Woman" is better evidence than a "she" or "sister" that scores the same.

@@ -68,7 +68,7 @@ def drug_ties(
 def event_ties(cases: CaseBatch, facts: Range, types: Column) -> tuple[Pairs, Examples]:
     """Describe each fact with each event of its sentence. Heads are indexes of mentions."""
     context, spans = cases.get(Context), cases.spans
-    events = np.flatnonzero(cases.having("event") & context.asserted("present", "possible"))
+    events = (cases.having("event") & context.asserted("present", "possible")).nonzero()[0]
     tails, heads = nearby(cases.batch, facts[0], spans.first[events], most=6)
     heads = events[heads]
     ranges, traits = describe_pairs(
@@ -88,7 +88,7 @@ def _find_subjects(
     subjects: dict[int, list[tuple[int | None, object]]] = defaultdict(list)
     types = Column.of([statement.type for statement in statements])
     for about in (ABOUT_DRUGS, ABOUT_EVENTS):
-        rows = np.flatnonzero(types.lookup(dict.fromkeys(about, 1)))
+        rows = types.lookup(dict.fromkeys(about, 1)).nonzero()[0]
         own = (facts[0][rows], facts[1][rows]), Column(types.ids[rows], types.keys)
         if not len(rows) or (about is ABOUT_DRUGS and not cases.having(*DRUGS).any()):
             continue
@@ -108,6 +108,7 @@ def _find_subjects(
             tied &= own[1].lookup({"lot": 1})[tails] == 0  # a lot is of one product
             best = best_of_each(tails, chances)
             tied[best] = chances[best] >= _LEAST_SOLE_TIE
+        owners, mentions = rows[tails].tolist(), heads.tolist()
         for pair in tied.nonzero()[0].tolist():
-            subjects[int(rows[tails[pair]])].append((int(heads[pair]), names[pair]))
+            subjects[owners[pair]].append((mentions[pair], names[pair]))
     return subjects

@@ -51,9 +51,11 @@ def attribute_pairs(cases: CaseBatch) -> tuple[Pairs, Examples]:
 
 def link_attributes(cases: CaseBatch) -> Pairs:
     """Return the attributes and their drugs. Drugs may share an indication, but never a dose."""
+    if not cases.having(*ATTRIBUTES, "indication").any():
+        return Pairs(np.empty(0, np.int64), np.empty(0, np.int64))
     (tails, heads), examples = attribute_pairs(cases)
     chances = shipped_classifiers()["attribute"].probability(examples)
-    sentences = cases.batch.sentence_ids.take(cases.spans.first)
+    sentences = cases.get(Context).sentences
     kept = (chances >= _LEAST_SHARED) & cases.having("indication")[tails]
     kept &= (examples.traits["alike_between"].ids == 0) & (sentences[tails] == sentences[heads])
     best = best_of_each(tails, chances)
@@ -67,8 +69,7 @@ def _parallel_lists(
 ) -> Column:
     """In "X and Y, 5 mg and 10 mg", say if a pair is as far from the end of each list."""
     batch, tokens = cases.batch, cases.spans.first[tails]
-    sentences = batch.sentence_ids[tokens]
-    opening, closing = batch.sentence_bounds[sentences], batch.sentence_bounds[sentences + 1]
+    _, opening, closing, _ = cases.get(Context).bounds(tokens)
     following = drugs.searchsorted(tokens)
     closing = np.minimum(closing, np.append(drugs, len(batch))[following])
     start = placed.searchsorted(base + drugs.take(following - 1, mode="clip"))

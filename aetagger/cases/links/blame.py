@@ -4,7 +4,7 @@ import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Numbers, Range, bucket, flag
-from aetagger.cases.context import Context, count_in
+from aetagger.cases.context import Context, count_in, is_among
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import ROLES, SUSPECT, Roles
 from aetagger.cases.pairs import Pairs, describe_pairs, nearby
@@ -22,7 +22,7 @@ def drug_candidates(cases: CaseBatch, tokens: Numbers, roles: Roles) -> Pairs:
     """
     batch, products = cases.batch, cases.get(Products)
     tails, heads = nearby(batch, tokens, products.first)
-    suspects = np.flatnonzero(roles.indexes == SUSPECT)
+    suspects = (roles.indexes == SUSPECT).nonzero()[0]
     far = nearby(
         batch,
         tokens,
@@ -33,18 +33,18 @@ def drug_candidates(cases: CaseBatch, tokens: Numbers, roles: Roles) -> Pairs:
     )
     owners = suspects[far.heads]
     count = len(products.leaders)
-    unnamed = ~np.isin(far.tails * count + owners, tails * count + products.owners[heads])
+    unnamed = ~is_among(far.tails * count + owners, tails * count + products.owners[heads])
     far_tails, owners = far.tails[unnamed], owners[unnamed]
 
     # A suspect is represented by its last mention before the tail, or else by its first.
-    named = np.flatnonzero(~products.is_alias)
+    named = (~products.is_alias).nonzero()[0]
     named = named[products.owners[named].argsort(kind="stable")]
     places = products.owners[named] * len(batch) + products.first[named]
     last = named[places.searchsorted(owners * len(batch) + tokens[far_tails]) - 1]
     is_before = (products.owners[last] == owners) & (products.first[last] < tokens[far_tails])
-    tails = np.append(tails, far_tails)
-    heads = np.append(heads, np.where(is_before, last, products.leaders[owners]))
-    order = np.lexsort((heads, tails))
+    tails = np.concatenate([tails, far_tails])
+    heads = np.concatenate([heads, np.where(is_before, last, products.leaders[owners])])
+    order = (tails * len(products.first) + heads).argsort(kind="stable")
     return Pairs(tails[order], heads[order])
 
 

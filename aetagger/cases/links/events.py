@@ -5,7 +5,7 @@ import numpy as np
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, flag
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import ASSERTIONS, Context, count, count_in
+from aetagger.cases.context import ASSERTIONS, Context, count, count_in, is_among
 from aetagger.cases.links.blame import describe_drug_pairs, drug_candidates
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import SUSPECT, Roles, assign_roles
@@ -29,7 +29,7 @@ def link_events(cases: CaseBatch) -> Pairs:
     blamed = chances >= np.where(is_suspect, _LEAST_FOR_SUSPECT, _LEAST_FOR_OTHER)
     # Suspects share an event whose own sentence names none of them.
     is_unclaimed = is_suspect & (examples.traits["suspects_in_sentence"].ids == 0)
-    blamed |= is_unclaimed & np.isin(tails, tails[blamed]) & (chances >= _LEAST_FOR_CO_SUSPECT)
+    blamed |= is_unclaimed & is_among(tails, tails[blamed]) & (chances >= _LEAST_FOR_CO_SUSPECT)
     drugs = products.mentions.searchsorted(heads[blamed])
     links = tails[blamed] * len(products.leaders) + products.owners[drugs]
     best = best_of_each(links, chances[blamed] - products.is_alias[drugs])
@@ -42,20 +42,23 @@ def _attachments(cases: CaseBatch, events: Longs, tails: Longs, heads: Longs) ->
     ranks, sentences = context.layers.ranks_of("frame"), cases.batch.sentence_ids
 
     def is_short(first: Ints, stop: Ints) -> Flags:
-        few_words: Flags = (first <= stop) & (ranks[stop] - ranks[first] <= _LONGEST_JOINT)
-        few_words &= sentences[first - 1] == sentences[stop]
+        words = ranks.take(stop) - ranks.take(first)
+        few_words: Flags = (first <= stop) & (words <= _LONGEST_JOINT)
+        few_words &= sentences.take(first - 1) == sentences.take(stop)
         return few_words
 
     following = products.first.searchsorted(spans.first[tails])
-    before, following = (following - 1).clip(min=0), following.clip(max=len(products.first) - 1)
+    before, following = np.maximum(following - 1, 0), np.minimum(following, len(products.first) - 1)
     left = products.stop[before], spans.first[tails]
     right = spans.stop[tails], products.first[following]
     is_caused = is_short(*left) & context.has(left, "cause")
     is_on = is_short(*right) & context.has(right, *_BLAMING) & ~context.has(right, *_RELIEVING)
     drug = np.where(is_caused, before, following)
     # Drugs with only list punctuation between them are blamed together.
-    low, high = np.sort([products.first[drug], spans.first[heads]], axis=0)
-    is_listed = (ranks[low] == ranks[high]) & (count(spans.first[events], (low, high)) == 0)
+    drugs = products.first[drug], spans.first[heads]
+    low, high = np.minimum(*drugs), np.maximum(*drugs)
+    is_listed = ranks.take(low) == ranks.take(high)
+    is_listed &= count(spans.first[events], (low, high)) == 0
     is_listed |= products.owners[drug] == products.owners[products.mentions.searchsorted(heads)]
     return Column((is_caused | is_on) * (1 + is_listed), ("", "to another", "to this"))
 
@@ -66,10 +69,10 @@ def event_pairs(cases: CaseBatch, roles: Roles) -> tuple[Pairs, Examples]:
     A denied event has no pair. One that is not the patient's present one has only its sentence's.
     """
     context, products, spans = cases.get(Context), cases.get(Products), cases.spans
-    events = np.flatnonzero(cases.having("event") & ~context.asserted("negated"))
+    events = (cases.having("event") & ~context.asserted("negated")).nonzero()[0]
     candidates = drug_candidates(cases, spans.first[events], roles)
     tails, heads = events[candidates.tails], products.mentions[candidates.heads]
-    sentences = cases.batch.sentence_ids.take(spans.first)
+    sentences = context.sentences
     kept = context.asserted("present", "possible")[tails] | (sentences[tails] == sentences[heads])
     kept &= ~context.asserted("negated")[heads]
     tails, heads = tails[kept], heads[kept]

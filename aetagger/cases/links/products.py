@@ -50,16 +50,15 @@ class Products:
         self.leaders: Longs = np.unique(self.owners, return_index=True)[1]
 
     def _find_aliases(self, context: Context) -> Flags:
-        groups = context.groups
         is_alias: Flags = np.zeros(len(self.first), np.bool_)
-        is_alias[1:] = (self.stop[:-1] + 1 == self.first[1:]) & among("open")[
-            groups[self.stop[:-1]]
-        ]
-        is_listed = np.append(self.stop[:-1] + 1 == self.first[1:], False)
-        ends = among("close")[groups[self.stop]] | (among("comma")[groups[self.stop]] & ~is_listed)
-        sentences = np.append(context.batch.sentence_ids, -1)
-        is_alias[1:] &= sentences[self.first[:-1]] == sentences[self.stop[1:]]
-        is_alias &= ends
+        marks = context.groups.take(self.stop)
+        leads_on = self.stop[:-1] + 1 == self.first[1:]
+        is_alias[1:] = leads_on & among("open").take(marks[:-1])
+        if is_alias.any():
+            sentences = np.append(context.batch.sentence_ids, -1)
+            is_alias[1:] &= sentences[self.first[:-1]] == sentences[self.stop[1:]]
+            is_listed = np.append(leads_on, False)
+            is_alias &= among("close")[marks] | (among("comma")[marks] & ~is_listed)
         return is_alias
 
 

@@ -26,6 +26,7 @@ _IMPLIED: dict[str, tuple[Assertion, ...]] = {
     "none": ("negated", "hypothetical", "other_person"),
 }
 _IMPLIED_ODDS = 6.0
+_CERTAIN = np.eye(len(ROLES), dtype=np.float32)
 _WORD = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -52,6 +53,7 @@ def role_examples(cases: CaseBatch) -> Examples:
     )
     each = np.arange(len(first), dtype=np.int32)
     is_leader = leaders[owners] == each
+    before_first = report[0], first[leaders][owners]
     traits = {
         "name": Column(each, products.names),
         "ending": Column(each, [name[-3:] for name in products.names]),
@@ -62,10 +64,10 @@ def role_examples(cases: CaseBatch) -> Examples:
         "mention": Column(is_leader + 2 * products.is_alias, ("again", "first", "alias", "alias")),
         "mentions": bucket(np.bincount(owners, ~products.is_alias)[owners], 2, 3, 4),
         "products": count_in(first[leaders], report, 2, 3, 5),
-        "products_before": count_in(first[leaders], (report[0], first[leaders][owners]), 1, 2, 4),
+        "products_before": count_in(first[leaders], before_first, 1, 2, 4),
         "products_in_sentence": count_in(first, (ranges["before"][0], ranges["after"][1]), 2, 3, 4),
         "events_before": count_in(events, so_far, 1),
-        "events_before_first": count_in(events, (report[0], first[leaders][owners]), 1),
+        "events_before_first": count_in(events, before_first, 1),
         "events_after": count_in(events, (first, report[1]), 1),
         "events_after_in_sentence": count_in(events, ranges["after"], 1),
         "onset_follows": count_in(onsets, (first, np.minimum(third_sentence, report[1])), 1),
@@ -110,33 +112,38 @@ def _follow_assertions(cases: CaseBatch, chances: Floats) -> None:
 def _follow_coded_roles(cases: CaseBatch, chances: Floats) -> None:
     """Let a report's own fields settle which products are its suspects."""
     products = cases.get(Products)
-    reports = products.reports.tolist()
+    reports, is_vaccine = products.reports.tolist(), products.is_vaccine.tolist()
     coded: dict[int, str] = {}
     fields = {report: _coded_roles(cases.metas[report]) for report in set(reports)}
     for index, owner in enumerate(products.owners.tolist()):
-        if own := fields[reports[index]]:
-            written = products.names[index], *_WORD.findall(products.texts[index].lower())
-            if role := next(filter(None, map(own.get, written)), None):
-                coded.setdefault(owner, role)
+        if owner not in coded and (own := fields[reports[index]]):
+            words = _WORD.findall(products.texts[index].lower())
+            if role := next(filter(None, map(own.get, (products.names[index], *words))), None):
+                coded[owner] = role
+    unsuspected = []
     for owner, leader in enumerate(products.leaders.tolist()):
-        meta = cases.metas[reports[leader]]
-        if "vaccine_types" in meta and products.is_vaccine[leader]:
-            if owner not in coded:
+        if "vaccine_types" in cases.metas[reports[leader]]:
+            if is_vaccine[leader]:
                 continue  # VAERS and its reporters name a vaccine in very different ways
-        elif "vaccine_types" in meta:
             coded.pop(owner, None)
-        if owner in coded:
-            chances[owner] = np.arange(len(ROLES)) == ROLES.index(coded[owner])
-        elif "suspect" in fields[reports[leader]].values():
-            chances[owner, SUSPECT] = 0
+        if "suspect" in fields[reports[leader]].values():
+            unsuspected.append(owner)
+    chances[unsuspected, SUSPECT] = 0
+    chances[list(coded)] = _CERTAIN.take(list(map(ROLES.index, coded.values())), axis=0)
 
 
 def _coded_roles(meta: dict[str, Any]) -> dict[str, str]:
-    """Return the role of each name and word in a report's coded drugs. A suspect's word wins."""
+    """Return the role of each name and word in a report's coded drugs."""
     given = meta.get("drug_roles")
     if given is None and "vaccine_types" in meta:
         given = dict.fromkeys(meta.get("coded_drugs", ()), "suspect")
-    ranked = sorted((given or {}).items(), key=lambda item: item[1] == "suspect")
+    return _roles_by_key(*given.items()) if given else {}
+
+
+@lru_cache(maxsize=4096)
+def _roles_by_key(*drugs: tuple[str, str]) -> dict[str, str]:
+    """A suspect's word wins."""
+    ranked = sorted(drugs, key=lambda drug: drug[1] == "suspect")
     return {key: role for name, role in ranked for key in _keys_of(name)}
 
 

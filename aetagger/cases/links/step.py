@@ -23,9 +23,9 @@ def link_mentions(cases: CaseBatch) -> None:
     cases.roles[products.mentions] = _ROLE_NAMES[cases.get(assign_roles).indexes[products.owners]]
     events = link_events(cases)
     attributes = link_attributes(cases)
-    tails = np.append(attributes.tails, events.tails)
-    heads = np.append(attributes.heads, events.heads)
+    tails = np.concatenate([attributes.tails, events.tails])
+    heads = np.concatenate([attributes.heads, events.heads])
     meanings = map(cases.scheme.meaning, cases.spans.labels)
     types = [RELATION_TYPES.index(one) if one in RELATION_TYPES else -1 for one in meanings]
     links = np.array([np.take(types, cases.spans.label_ids[tails]), heads, tails], np.int32).T
-    cases.links = links[np.lexsort((heads, tails))]
+    cases.links = links[(tails * len(cases.spans) + heads).argsort(kind="stable")]

@@ -26,10 +26,9 @@ def points_in_time(cases: CaseBatch) -> Longs:
     times = cases.batch.get(find_times)
     kinds = Column.of(["relative" if one.anchor else one.kind for one in times.expressions])
     is_day = kinds.lookup({"date": 1, "relative": 1}) > 0
-    opening = cases.batch.sentence_bounds[cases.batch.sentence_ids[times.first]]
-    closing = cases.batch.sentence_bounds[cases.batch.sentence_ids[times.first] + 1]
+    _, opening, closing, _ = cases.get(Context).bounds(times.first)
     has_day = count(times.first[is_day], (opening, np.minimum(closing, times.stop + 4))) > 0
-    return np.flatnonzero(is_day | ((kinds.lookup({"time": 1}) > 0) & ~has_day))
+    return (is_day | ((kinds.lookup({"time": 1}) > 0) & ~has_day)).nonzero()[0]
 
 
 def time_examples(cases: CaseBatch) -> Examples:
@@ -39,11 +38,13 @@ def time_examples(cases: CaseBatch) -> Examples:
     first, stop = times.first[points], times.stop[points]
     ranges = context.ranges(first, stop)
     report = ranges["earlier"][0], ranges["later"][1]
-    has_previous = np.append(-1, first[:-1]) >= report[0]
-    since = np.where(has_previous, np.roll(stop, 1), report[0]), first
-    sentences_since = np.diff(batch.sentence_ids[first], prepend=0).clip(0, 3)
+    previous = np.arange(-1, len(points) - 1)
+    has_previous = (first[previous] >= report[0]) & (previous >= 0)
+    since = np.where(has_previous, stop[previous], report[0]), first
+    sentences = batch.sentence_ids.take(first)
+    sentences_since = np.minimum(sentences - sentences[previous], 3)
     suspects, others = cases.get(_drug_tokens)
-    exposures = np.sort(np.append(suspects, context.grouped("vaccine", "dose")))
+    exposures = np.sort(np.concatenate([suspects, context.grouped("vaccine", "dose")]))
     events = cases.spans.first[cases.having("event")]
     expressions = [times.expressions[point] for point in points.tolist()]
     forms = Column.of([one.anchor or one.kind for one in expressions])
@@ -58,7 +59,7 @@ def time_examples(cases: CaseBatch) -> Examples:
     traits = {
         "form": forms,
         "previous_form": Column(
-            np.where(has_previous, np.roll(forms.ids, 1), len(forms.keys)), [*forms.keys, ""]
+            np.where(has_previous, forms.ids[previous], len(forms.keys)), [*forms.keys, ""]
         ),
         "previous": Column((has_previous * (1 + sentences_since)).astype(np.int32), _PREVIOUS),
         "adjoins": flag(has_previous & (first - since[0] <= 1) & (sentences_since == 0)),
@@ -89,7 +90,7 @@ def time_pairs(cases: CaseBatch, uses: Column, days: Column) -> tuple[Pairs, Exa
     tails = events[tails]
     # A past, imagined or other person's event does not follow on from the story's last time.
     kept = context.asserted("present", "possible", "negated")[tails]
-    kept |= batch.sentence_ids[spans.first[tails]] == batch.sentence_ids[first[heads]]
+    kept |= context.sentences[tails] == batch.sentence_ids.take(first[heads])
     tails, heads = tails[kept], heads[kept]
     ranges, traits = describe_pairs(
         context, (spans.first[tails], spans.stop[tails]), (first[heads], stop[heads]), first

@@ -1,7 +1,11 @@
 """Resolves the times of one report against its start date and against each other."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from aetagger.cases.times.calendar import (
     LAST_DAY,
@@ -23,7 +27,7 @@ ORIGINS = ("unknown", "exposure", "previous", "restates")
 UNKNOWN, FROM_EXPOSURE, FROM_PREVIOUS, RESTATES = range(4)
 
 
-class Point(NamedTuple):
+class Point(Struct, frozen=True, gc=False):
     """A date or relative time, with what the classifiers made of it."""
 
     time: Time
@@ -32,7 +36,7 @@ class Point(NamedTuple):
     origin: int
 
 
-class _Moment(NamedTuple):
+class _Moment(Struct, frozen=True, gc=False):
     """Where a time lies, as far as is known: on the calendar, from the start, and in the week."""
 
     day: int | None = None
@@ -40,25 +44,30 @@ class _Moment(NamedTuple):
     weekday: int | None = None
 
     def plus(self, shift: int) -> "_Moment":
-        return _Moment(*(None if known is None else known + shift for known in self))
+        return _Moment(
+            None if self.day is None else self.day + shift,
+            None if self.days is None else self.days + shift,
+            None if self.weekday is None else self.weekday + shift,
+        )
 
 
 _NOWHERE = _Moment()
+_HAS_SHORT_YEAR, _READINGS = attrgetter("has_short_year"), attrgetter("readings")
 
 
 def resolve(points: Sequence[Point], meta: Mapping[str, Any]) -> None:
     """Fill in each time's `value` and `days`, where the report settles them."""
     start = ordinal_day(str(stated)) if (stated := meta.get("start_date")) else None
     expressions = [point.expression for point in points]
-    if any(expression.has_short_year for expression in expressions):
+    if any(map(_HAS_SHORT_YEAR, expressions)):
         expressions = with_centuries(expressions, [point.use == ASIDE for point in points], start)
     order = None
-    if any(expression.readings for expression in expressions):
+    if any(map(_READINGS, expressions)):
         order = date_order(expressions, meta.get("date_order"), start)
     story = _Story(start or _stated_start(points, expressions, order), order)
-    for (time, _, use, origin), expression in zip(points, expressions, strict=True):
-        day, time.days, _ = story.follow(expression, use, origin)
-        time.value = expression.value
+    for point, expression in zip(points, expressions, strict=True):
+        time, moment = point.time, story.follow(expression, point.use, point.origin)
+        time.value, time.days, day = expression.value, moment.days, moment.day
         if day and 0 < day <= LAST_DAY and expression.kind in ("date", "relative"):
             time.value = iso_day(day)[:7] if expression.rough else iso_day(day)
 
@@ -138,7 +147,7 @@ class _Story:
             if expression.anchor == "now" and expression.days is not None:
                 self._now = self._dose.plus(-expression.days)
             self._previous = self._dose
-            return self._dose if expression.kind != "date" else self._dose._replace(day=None)
+            return self._dose if expression.kind != "date" else replace(self._dose, day=None)
         if expression.kind == "date" and (moment.days or 0) >= (self._dose.days or 0):
             self._dose = moment if moment.day else self._first_dose
         return moment

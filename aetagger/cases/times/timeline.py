@@ -11,7 +11,7 @@ from aetagger.cases.context import Context
 from aetagger.cases.pairs import SAME_SENTENCE, Pairs, best_of_each
 from aetagger.cases.times.examples import points_in_time, time_examples, time_pairs
 from aetagger.cases.times.finding import find_times
-from aetagger.cases.times.resolution import ASIDE, EXPOSURE, USES, Point, resolve
+from aetagger.cases.times.resolution import ASIDE, EXPOSURE, UNKNOWN, USES, Point, resolve
 from aetagger.document import Time
 from aetagger.kernels import Flags, Floats
 from aetagger.text.column import Column
@@ -32,13 +32,13 @@ def build_timeline(cases: CaseBatch) -> None:
     chances = classifiers["link"].probability(examples)
     linked = best_of_each(events, chances)
     events, points, chances = events[linked], points[linked], chances[linked]
-    began = classifiers["onset"].probability(examples, linked) >= _LEAST_ONSET
-    began &= (chances >= _LEAST_LINK_OF_ONSET) & (days[points] >= 0)
+    began = (chances >= _LEAST_LINK_OF_ONSET) & (days[points] >= 0)
     began &= examples.traits["use"].ids[linked] != ASIDE
     began &= ~cases.get(Context).asserted("negated")[events]
     # An event that is only named again does not begin at the time of an earlier sentence.
     in_sentence = examples.traits["side"].lookup(SAME_SENTENCE)[linked] > 0
     began &= in_sentence | ~_is_repeated(cases)[events]
+    began[began] = classifiers["onset"].probability(examples, linked[began]) >= _LEAST_ONSET
     cases.onset_days[events[began]] = days[points[began]].astype(np.int64).tolist()
 
     dated = began | (chances >= _LEAST_LINK)
@@ -76,7 +76,9 @@ def resolve_times(
     # A report nearly always dates its exposure, so the likeliest such time needs less.
     likeliest = best_of_each(batch.document_ids[first[indexes]], chances[:, EXPOSURE])
     uses[likeliest[chances[likeliest, EXPOSURE] >= _LEAST_SOLE_EXPOSURE]] = EXPOSURE
-    origins = classifiers["origin"].probabilities(examples).argmax(axis=1)
+    origins = np.full(len(uses), UNKNOWN)  # a date counts from nothing
+    relative = (examples.traits["form"].lookup({"date": 1}) == 0).nonzero()[0]
+    origins[relative] = classifiers["origin"].probabilities(examples, relative).argmax(axis=1)
     points = [
         Point(times[index], expressions[index], use, origin)
         for index, use, origin in zip(
@@ -89,5 +91,5 @@ def resolve_times(
         if low < high:
             resolve(points[low:high], meta)
     days = np.array([point.time.days for point in points], np.float32)  # NaN where unknown
-    lengths = bucket(np.nan_to_num(days, nan=-1), 0, 1, 2, 4, 8, 31, 366)
+    lengths = bucket(np.fmax(days, -1), 0, 1, 2, 4, 8, 31, 366)
     return *time_pairs(cases, Column(uses.astype(np.int32), USES), lengths), days

@@ -77,6 +77,7 @@ def calendar_day(year: int, month: int, day: int) -> date | None:
         return None
 
 
+@lru_cache(maxsize=1 << 13)
 def in_century(expression: Expression, last_year: int) -> Expression:
     """Return a date whose two-digit year is the latest such year up to `last_year`."""
     if expression.readings:
