@@ -193,6 +193,7 @@ def list_features(
 
     Going window by window keeps the branches predictable. Unsigned indexes spare a test of sign.
     """
+    examples, codes, others, places = listed[0], listed[1], listed[2], listed[3]
     count = 0
     for window in range(first_window, window_stop):
         source, span, partner = windows[window, 0], windows[window, 1], windows[window, 4]
@@ -212,7 +213,7 @@ def list_features(
                 key, column = keys[np.uint32(place)], np.uint32(count)
                 if partner == _NEXT_KEY:
                     other = keys[np.uint32(place + 1)]
-                listed[0, column], listed[3, column] = index, place
-                listed[1, column], listed[2, column] = key * len(windows) + window, other
+                examples[column], places[column] = index, place
+                codes[column], others[column] = key * len(windows) + window, other
                 count += (key != 0) & ((other != 0) | (partner == _NO_PARTNER))
     return count

@@ -51,14 +51,12 @@ class MentionClassifier:
     ) -> Floats:
         """Return the probability of each class, for the examples in `rows` or for all."""
         encoded = examples.encode(self.windows, self.vocabulary, rows)
-        scores = np.zeros((len(encoded[-1]), len(self.classes)), np.float32)
+        scores = np.zeros((len(self.classes), len(encoded[-1])), np.float32)
         _add_weights(*encoded, self._rows, self._padded.T, scores)
         if owners is not None:
-            pooled = np.zeros((owners.max(initial=-1) + 1, len(self.classes)), np.float32)
-            np.add.at(pooled, owners, scores * pooling_shares(owners)[:, None])
-            scores = pooled
-        _softmax(scores, self.bias)
-        return scores
+            shared = scores * pooling_shares(owners)
+            scores = np.array([np.bincount(owners, row) for row in shared], np.float32)
+        return _softmax(scores, self.bias)
 
     def probability(self, examples: Examples, rows: Numbers | None = None) -> Floats:
         """Return the probability of the second of two classes."""
@@ -116,36 +114,39 @@ def _add_weights(
     weights: Floats,
     scores: Floats,
 ) -> None:
-    """Add up each example's weights, listing one window at a time so that little is stored."""
+    """Add each example's weights to its column of `scores`, one window at a time."""
     widest = 1
     for window in range(len(windows)):
         widest = max(widest, windows[window, 3] - windows[window, 2])
     listed = np.empty((4, widest * len(rows)), np.int32)
-    examples, found = listed[0], listed[3]
+    examples, codes, others, found = listed[0], listed[1], listed[2], listed[3]
     for window in range(len(windows)):
         count = list_features(
             windows, layers, ranks, edges, traits, rows, window, window + 1, listed
         )
         for feature in range(count):
-            found[feature] = table[pair_slot(table, listed[1, feature], listed[2, feature]), 2] + 1
-        for column in range(len(weights)):
+            found[feature] = table[pair_slot(table, codes[feature], others[feature]), 2] + 1
+        for row in range(len(weights)):
+            totals, own = scores[row], weights[row]
             for feature in range(count):
-                weight = weights[column, np.uint32(found[feature])]
-                scores[np.uint32(examples[feature]), column] += weight
+                totals[np.uint32(examples[feature])] += own[np.uint32(found[feature])]
 
 
 @kernel
-def _softmax(scores: Floats, bias: Floats) -> None:
-    for row in range(len(scores)):
-        highest, total = scores[row, 0] + bias[0], np.float32(0)
+def _softmax(scores: Floats, bias: Floats) -> Floats:
+    """Turn scores of shape (classes, examples) into probabilities of shape (examples, classes)."""
+    odds = np.empty((scores.shape[1], len(bias)), np.float32)
+    for example in range(len(odds)):
+        highest, total = scores[0, example] + bias[0], np.float32(0)
         for column in range(len(bias)):
-            scores[row, column] += bias[column]
-            highest = max(highest, scores[row, column])
+            odds[example, column] = scores[column, example] + bias[column]
+            highest = max(highest, odds[example, column])
         for column in range(len(bias)):
-            scores[row, column] = np.exp(scores[row, column] - highest)
-            total += scores[row, column]
+            odds[example, column] = np.exp(odds[example, column] - highest)
+            total += odds[example, column]
         for column in range(len(bias)):
-            scores[row, column] /= total
+            odds[example, column] /= total
+    return odds
 
 
 Classifiers = Mapping[str, MentionClassifier]
