@@ -92,7 +92,7 @@ class Context:
         self._grouped: dict[tuple[str, ...], Ints] = {}
 
     def bounds(self, tokens: Numbers) -> tuple[Ints, Ints, Ints, Ints]:
-        """Return where each token's report begins, its sentence begins, and the two end."""
+        """Return each token's report start, sentence start, sentence end and report end."""
         rows = self._bounds.take(self.batch.sentence_ids.take(tokens), axis=1)
         return rows[0], rows[1], rows[2], rows[3]
 
@@ -160,7 +160,7 @@ def count(tokens: Numbers, span: Range) -> Longs:
 
 
 def is_among(values: Numbers, listed: Numbers) -> Flags:
-    """Mark the values that are listed. It starts much sooner than `np.isin`."""
+    """Mark the values that are listed. On small arrays, `np.isin` is far slower."""
     ordered = np.sort(listed)
     return ordered.searchsorted(values) < ordered.searchsorted(values, side="right")
 

@@ -43,7 +43,7 @@ class MentionClassifier:
         self.classes, self.windows, self.vocabulary = tuple(classes), tuple(windows), vocabulary
         self.codes, self.weights, self.bias = codes, weights, bias
         self._rows = pair_table(codes)
-        # Row 0 stands for the features that have no weights. Each class's lie together in memory.
+        # Row 0 stands for the features that have no weights. A class's column is contiguous.
         self._padded = np.asfortranarray(np.vstack([np.zeros_like(bias), weights]), np.float32)
 
     def probabilities(

@@ -142,7 +142,7 @@ def _coded_roles(meta: dict[str, Any]) -> dict[str, str]:
 
 @lru_cache(maxsize=4096)
 def _roles_by_key(*drugs: tuple[str, str]) -> dict[str, str]:
-    """A suspect's word wins."""
+    """Return the role of each key of the (name, role) pairs. A suspect's key wins."""
     ranked = sorted(drugs, key=lambda drug: drug[1] == "suspect")
     return {key: role for name, role in ranked for key in _keys_of(name)}
 
