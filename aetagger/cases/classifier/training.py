@@ -43,9 +43,11 @@ def train_classifier(
     blocks = []
     start = 0
     for (_, targets, owners, *_), (members, own_codes, _) in zip(sets, listed, strict=True):
-        cells: tuple[Numbers, Numbers] = members, columns[start : start + len(own_codes)]
-        shape = len(targets if owners is None else owners), len(distinct)
-        block = sparse.csr_matrix((np.ones(len(own_codes), np.float32), cells), shape)
+        count = len(targets if owners is None else owners)
+        order = members.argsort(kind="stable")
+        offsets = members[order].searchsorted(np.arange(count + 1))
+        entries = np.ones(len(order), np.float32), columns[start + order]
+        block = sparse.csr_matrix((*entries, offsets), (count, len(distinct)))
         start += len(own_codes)
         if owners is not None:
             cells = owners, np.arange(len(owners))
