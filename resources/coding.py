@@ -107,7 +107,9 @@ def all_wordings(
     drug_ids = _drug_ids(terms, learned)
     for code, concept in concepts.by_id.items():
         if concept.vocabulary == "DrugBank":  # MeSH may have the drug under the name of its salt
-            concepts.by_id[code] = concepts.by_id[drug_ids.get(concept.name.lower(), code)]
+            same = concepts.by_id[drug_ids.get(concept.name.lower(), code)]
+            if "Vaccine" not in same.name:  # a vaccine's brand is not its type
+                concepts.by_id[code] = same
     ingredients = products.Ingredients(
         concepts, lambda name: concepts.by_id.get(drug_ids.get(name.lower(), ""))
     )
