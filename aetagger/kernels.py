@@ -37,6 +37,22 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+@kernel
+def index_in(ordered: Longs, key: int) -> int:
+    """Return where a key first is in a sorted array, or -1.
+
+    A kernel that calls `np.searchsorted` imports SciPy whenever it is loaded.
+    """
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) >> 1
+        if ordered[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(ordered) and ordered[low] == key else -1
+
+
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Says once why a first run pauses."""
 

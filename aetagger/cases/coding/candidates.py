@@ -10,7 +10,7 @@ import numpy as np
 from aetagger.cases.coding.term_index import FILTER_BITS, KIND_BITS, UNLISTED, TermIndex
 from aetagger.cases.coding.word_codes import CLASS_MASK, CORRECTED, HASH_SHIFT, KEY_MASK, Phrases
 from aetagger.cases.coding.word_rules import AMBIGUOUS_WORD, FORM, SALT, TECHNICAL, WORD_CLASSES
-from aetagger.kernels import Bytes, Flags, Ints, Longs, kernel
+from aetagger.kernels import Bytes, Flags, Ints, Longs, index_in, kernel
 
 MOST_WORDS = 8  # a longer mention must match a term exactly
 MOST_CANDIDATES = 4
@@ -64,8 +64,8 @@ def _look_up(table: tuple[Longs, Ints, Bytes], kind: int, total: int) -> int:
     if not _may_be_key(key_filter, total):
         return _ABSENT
     key = (total & KEY_MASK) << KIND_BITS | kind
-    place = np.searchsorted(keys, key)
-    return numbers[place] if place < len(keys) and keys[place] == key else _ABSENT
+    place = index_in(keys, key)
+    return numbers[place] if place >= 0 else _ABSENT
 
 
 @kernel

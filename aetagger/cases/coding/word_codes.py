@@ -29,7 +29,7 @@ from aetagger.cases.coding.word_rules import (
     UNKNOWN,
     word_rules,
 )
-from aetagger.kernels import Longs, kernel
+from aetagger.kernels import Longs, index_in, kernel
 from aetagger.text.plain import plain_text
 from aetagger.text.tokens import fold
 
@@ -147,7 +147,7 @@ class WordCodes(dict[bytes, bytes]):
 @kernel
 def _normalise(codes: Longs, pairs: Longs, merged: Longs, bounds: Longs, keys: Longs) -> None:
     """Merge the listed pairs of words, then compact each text's words in place."""
-    row = start = stop = 0
+    row = start = stop = int(bounds[0])  # a literal 0 would compile the callees twice
     for at in range(len(codes)):
         code = codes[at]
         if code == END:
@@ -160,8 +160,8 @@ def _normalise(codes: Longs, pairs: Longs, merged: Longs, bounds: Longs, keys: L
             continue
         if stop > start:
             pair = 2 * (codes[stop - 1] >> HASH_SHIFT) + (code >> HASH_SHIFT)
-            place = np.searchsorted(pairs, pair)
-            if place < len(pairs) and pairs[place] == pair:
+            place = index_in(pairs, pair)
+            if place >= 0:
                 stop, code = stop - 1, merged[place]
         codes[stop] = code
         stop += 1
