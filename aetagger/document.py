@@ -13,6 +13,15 @@ Assertion = Literal["present", "negated", "possible", "hypothetical", "historica
 RelationType = Literal["dosage", "route", "frequency", "duration", "indication", "event"]
 DateOrder = Literal["month_first", "day_first"]
 Role = Literal["suspect", "concomitant", "treatment", "past"]
+# ICH E2B's criteria, in its order.
+SERIOUSNESS = (
+    "death",
+    "life_threatening",
+    "hospitalisation",
+    "disability",
+    "congenital_anomaly",
+    "medically_important",
+)
 FactType = Literal[
     "age", "sex", "seriousness", "outcome", "action", "dechallenge", "rechallenge", "lot"
 ]

@@ -12,21 +12,14 @@ from aetagger.cases.classifier.model import shipped_classifiers
 from aetagger.cases.facts.candidates import FEMALE, Candidates, fact_examples
 from aetagger.cases.pairs import best_of_each
 from aetagger.cases.word_groups import among
-from aetagger.document import FactType
+from aetagger.document import SERIOUSNESS, FactType
 from aetagger.kernels import Floats, Longs
 
 # The classes of each type's classifier, after "none". Age, sex and lot take the candidate's value.
 VALUES: dict[FactType, tuple[str, ...]] = {
     "age": ("stated",),
     "sex": ("stated",),
-    "seriousness": (
-        "death",
-        "life_threatening",
-        "hospitalisation",
-        "disability",
-        "congenital_anomaly",
-        "medically_important",
-    ),
+    "seriousness": SERIOUSNESS,
     "outcome": ("recovered", "recovering", "not_recovered", "recovered_with_sequelae", "unknown"),
     "action": ("withdrawn", "reduced", "increased", "unchanged"),
     "dechallenge": ("positive", "negative"),

@@ -5,16 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from aetagger.document import SERIOUSNESS
 from aetagger.formats.io.ids import is_placeholder
 
-SERIOUSNESS = (
-    "death",
-    "life_threatening",
-    "hospitalisation",
-    "disability",
-    "congenital_anomaly",
-    "medically_important",
-)
 # A report's outcome is the first of these that any of its events has.
 _OUTCOMES = (
     "fatal",

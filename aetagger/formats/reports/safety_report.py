@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from aetagger.document import Document
+from aetagger.document import SERIOUSNESS, Document
 from aetagger.formats.io.dates import iso_date
 from aetagger.formats.io.narratives import mark_missing_narrative
 from aetagger.formats.io.report_fields import (
-    SERIOUSNESS,
     add_product,
     age_in_years,
     case_fields,

@@ -4,7 +4,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from aetagger.document import Assertion, Concept, Role, Term
+from aetagger.document import SERIOUSNESS, Assertion, Concept, Role, Term
 
 Value = TypeVar("Value")
 
@@ -17,14 +17,6 @@ OUTCOMES = (
     "recovered_with_sequelae",
     "recovered",
     "unknown",
-)
-SERIOUSNESS_CRITERIA = (
-    "death",
-    "life_threatening",
-    "hospitalisation",
-    "disability",
-    "congenital_anomaly",
-    "medically_important",
 )
 
 
@@ -112,7 +104,7 @@ class Case(Struct, array_like=True, gc=False):
     def criteria(self) -> list[str]:
         """The seriousness criteria that field or narrative gives, the gravest first."""
         given = {*(self.seriousness.field or ()), *(self.seriousness.narrative or ())}
-        return [criterion for criterion in SERIOUSNESS_CRITERIA if criterion in given]
+        return [criterion for criterion in SERIOUSNESS if criterion in given]
 
     @property
     def serious(self) -> bool:

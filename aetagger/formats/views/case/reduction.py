@@ -4,14 +4,13 @@ from collections.abc import Collection
 from typing import Any, get_args
 
 from aetagger.cases.coding.coder import Coder
-from aetagger.document import Assertion, Document, Entity, Fact
+from aetagger.document import SERIOUSNESS, Assertion, Document, Entity, Fact
 from aetagger.formats.tables.columns import cell_text
 from aetagger.formats.views.case.deaths import add_death, death_event, settle_death
 from aetagger.formats.views.case.fields import ReportFields
 from aetagger.formats.views.case.products import find_products, names_a_vaccine
 from aetagger.formats.views.case.records import (
     OUTCOMES,
-    SERIOUSNESS_CRITERIA,
     Answers,
     Case,
     CaseDrug,
@@ -137,7 +136,7 @@ def _add_facts(case: Case, facts: list[Fact], product_of: dict[int, CaseDrug]) -
             product_of[fact.entity].details.append((fact.type, str(fact.value)))
     case.age.narrative, case.sex.narrative = (values.get(key, [None])[0] for key in ("age", "sex"))
     if stated := values.get("seriousness"):
-        case.seriousness.narrative = [one for one in SERIOUSNESS_CRITERIA if one in stated]
+        case.seriousness.narrative = [one for one in SERIOUSNESS if one in stated]
     if lots := values.get("lot"):
         case.lots.narrative = list(dict.fromkeys(map(str, lots)))
     if "outcome" in values:

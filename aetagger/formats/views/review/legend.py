@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
 from aetagger.cases.coding.coder import Coder
-from aetagger.document import Concept, Entity, Role
+from aetagger.document import SERIOUSNESS, Concept, Entity, Role
 from aetagger.formats.views.case.deaths import death_event
 from aetagger.formats.views.case.listing_rows import LISTED_ASSERTIONS, LISTING_COLUMNS
-from aetagger.formats.views.case.records import SERIOUSNESS_CRITERIA, UNCODED
+from aetagger.formats.views.case.records import UNCODED
 from aetagger.formats.views.case.reduction import ASSERTION_RANKS
 from aetagger.highlight import hue
 from aetagger.labels import CONDITIONS, DRUGS, FAERS_LABELS, NON_CLINICAL, USUAL_SCHEME, Meaning
@@ -50,7 +50,7 @@ def to_legend(
         "assertions": list(ASSERTION_RANKS),
         "listedAssertions": LISTED_ASSERTIONS,
         "roles": get_args(Role),
-        "criteria": SERIOUSNESS_CRITERIA,
+        "criteria": SERIOUSNESS,
         "columns": list(LISTING_COLUMNS),
         "uncoded": UNCODED,
         "death": dict(zip(("name", "code"), death_event(Coder.load()), strict=True)),
