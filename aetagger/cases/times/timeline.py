@@ -13,7 +13,7 @@ from aetagger.cases.times.examples import points_in_time, time_examples, time_pa
 from aetagger.cases.times.finding import find_times
 from aetagger.cases.times.resolution import ASIDE, EXPOSURE, UNKNOWN, USES, Point, resolve
 from aetagger.document import Time
-from aetagger.kernels import Flags, Floats
+from aetagger.kernels import Flags, Floats, Longs
 from aetagger.text.column import Column
 
 TIMES_FILE = "times.model"
@@ -21,6 +21,7 @@ TIMES_FILE = "times.model"
 # annotators left many events with no time, so a likely onset needs only a weak link.
 _LEAST_LINK, _LEAST_LINK_OF_ONSET, _LEAST_ONSET = 0.4, 0.02, 0.67
 _LEAST_SOLE_EXPOSURE = 0.3
+_LONGEST_SEPARATOR = 3  # tokens, as in ", and a"
 
 
 def build_timeline(cases: CaseBatch) -> None:
@@ -38,13 +39,24 @@ def build_timeline(cases: CaseBatch) -> None:
     # An event that is only named again does not begin at the time of an earlier sentence.
     in_sentence = examples.traits["side"].lookup(SAME_SENTENCE)[linked] > 0
     began &= in_sentence | ~_is_repeated(cases)[events]
-    began[began] = classifiers["onset"].probability(examples, linked[began]) >= _LEAST_ONSET
+    lists = _lists(cases, events[began], points[began])
+    onsets = classifiers["onset"].probability(examples, linked[began])
+    began[began] = (np.bincount(lists, onsets) / np.bincount(lists))[lists] >= _LEAST_ONSET
     cases.onset_days[events[began]] = days[points[began]].astype(np.int64).tolist()
 
     dated = began | (chances >= _LEAST_LINK)
     origins = cases.batch.get(find_times).first.searchsorted(cases.batch.document_bounds)
     indexes = cases.get(points_in_time)[points] - origins[cases.reports[events]]
     cases.time_indexes[events[dated]] = indexes[dated].tolist()
+
+
+def _lists(cases: CaseBatch, events: Longs, points: Longs) -> Longs:
+    """Number the lists of events that go with one time, as the items of a list begin together."""
+    first, stop = cases.spans.first[events], cases.spans.stop[events]
+    opens = np.ones(len(events), np.bool_)
+    opens[1:] = (np.diff(points) != 0) | (np.diff(cases.batch.sentence_ids[first]) != 0)
+    opens[1:] |= first[1:] - stop[:-1] > _LONGEST_SEPARATOR
+    return opens.cumsum() - 1
 
 
 def _is_repeated(cases: CaseBatch) -> Flags:
