@@ -40,9 +40,7 @@ class _Recording(Options):
         self.messages.append(InputError(str(error)))  # without the frames that it holds
 
     def say(self, name: str, choice: str) -> None:
-        if choice not in self.choices_said:
-            self.choices_said.add(choice)
-            self.messages.append((name, choice))
+        self.messages.append((name, choice))
 
 
 class EncodedShare(NamedTuple):
@@ -65,6 +63,7 @@ def share_out(paths: Sequence[Path], options: Options) -> list[Named]:
     inputs = independent_inputs(paths, trial)
     sizes = [_size(Path(str(path))) for path, _ in inputs]
     total = sum(sizes)
+    # A second file of one name would be read twice: see `_in_turn`.
     has_namesakes = len({id or path.name for path, id in inputs}) < len(inputs)
     if total < SMALLEST_INPUT or max(sizes) > total * _LARGEST_SHARE or has_namesakes:
         return []
@@ -79,10 +78,10 @@ def encoded_shares(
 ) -> Iterator[Iterator[EncodedShare]]:
     """Give the shares' outputs in order. On leaving, the workers stop and their files go."""
     with TemporaryDirectory(prefix="aetagger-", ignore_cleanup_errors=True) as folder:
-        blank = replace(options, on_error=None, losses=Counter(), default_ids=Counter())
-        work = partial(_encode_share, encode, folder, blank)
-        with closing(map_batches(work, shares, jobs, slow=True)) as results:
-            yield _in_turn(results, shares, options, partial(_encode_share, encode, folder))
+        blank = replace(options, on_error=None, default_ids=Counter())
+        work = partial(_encode_share, encode, folder)
+        with closing(map_batches(partial(work, blank), shares, jobs, slow=True)) as results:
+            yield _in_turn(results, shares, options, work)
 
 
 def _in_turn(
@@ -107,8 +106,8 @@ def _in_turn(
 
 
 def _encode_share(encode: Encoder, folder: str, options: Options, share: Named) -> EncodedShare:
-    own = {"losses": Counter(), "choices_said": set(), "default_ids": options.default_ids.copy()}
-    recording = _Recording(**vars(options) | own)
+    ids = options.default_ids.copy()
+    recording = _Recording(**vars(replace(options, losses=Counter(), default_ids=ids)))
     reports = 0
     with NamedTemporaryFile(dir=folder, delete=False) as file:
         for batch in in_batches(read_all(share, recording)):

@@ -43,11 +43,8 @@ class KeyTable:
         start = 0
         for part in parts:
             names, places = part.in_window(self._reach)
-            np.add.at(
-                self._weights.reshape(-1),
-                (start + names.astype(np.intp)) * width + places,
-                part.values,
-            )
+            own = self._weights[start : start + len(part.names)].reshape(-1)
+            np.add.at(own, names * np.int64(width) + places, part.values)
             numbers = dict(zip(part.names, range(start, start + len(part.names)), strict=True))
             self._templates.append((part.template, numbers))
             start += len(part.names)
