@@ -180,9 +180,7 @@ def vaers(reports: Sequence[Document]) -> Timed:
             date.fromisoformat(reports[report].meta["start_date"]),
             reports[report].meta["onset_days"],
         )
-        day = expression.day or settle(
-            expression.readings, "month_first", start.toordinal()
-        )
+        day = expression.day or settle(expression.readings, "month_first", start.toordinal())
         if day:
             days = day - start.toordinal()
             if days == 0 and onset > 0:
