@@ -1,8 +1,8 @@
 """Negation and history on the NegEx kit, beside medspaCy's ConText with its default rules.
 
 Run `python -m benchmarks.assertion [tuning]`; medspaCy needs the `benchmarks` extra. Odd-numbered
-reports are for tuning and training.
- Even-numbered ones are scored, less the sentences that also occur in odd ones.
+reports are for tuning and training. Even-numbered ones are scored, less the sentences that also
+occur in odd ones.
 """
 
 import csv

@@ -56,7 +56,8 @@ def _lists(cases: CaseBatch, events: Longs, points: Longs) -> Longs:
     opens = np.ones(len(events), np.bool_)
     opens[1:] = (np.diff(points) != 0) | (np.diff(cases.batch.sentence_ids[first]) != 0)
     opens[1:] |= first[1:] - stop[:-1] > _LONGEST_SEPARATOR
-    return opens.cumsum() - 1
+    lists: Longs = opens.cumsum() - 1
+    return lists
 
 
 def _is_repeated(cases: CaseBatch) -> Flags:
