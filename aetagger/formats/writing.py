@@ -154,6 +154,13 @@ def _counted(
         yield document
 
 
+class _GzipStream(gzip.GzipFile):
+    """Refuses every seek, so that a workbook's zip is written in one pass."""
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        raise OSError("a gzip stream cannot seek")
+
+
 @contextmanager
 def new_file(path: PathLike) -> Iterator[Any]:
     """Open a draft of `path` for bytes, gzipped if its name says so. `-` is standard output."""
@@ -164,6 +171,6 @@ def new_file(path: PathLike) -> Iterator[Any]:
         else:
             file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         if Path(path).suffix.lower() == ".gz":
-            file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+            file = stack.enter_context(_GzipStream("", "wb", 6, file, mtime=0))
         yield file
         file.flush()

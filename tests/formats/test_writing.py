@@ -1,5 +1,6 @@
 import csv
 import errno
+import gzip
 import json
 import tempfile
 from collections import Counter
@@ -245,3 +246,10 @@ def test_a_workbook_keeps_values_and_looks(tmp_path, monkeypatch):
     assert (full["B2"].data_type, full["AB1"].font.b, full.freeze_panes) == ("s", True, "A2")
     assert (full.auto_filter.ref, rest.max_row, list(empty.values)) == ("A1:AB201", 2, [("a",)])
     assert losses == {"ends of texts too long for a cell": 1}
+
+
+def test_a_workbook_can_be_gzipped(tmp_path):
+    write_documents([Document("A rash.", [Entity(2, 6, "AE")], id="7")], tmp_path / "a.xlsx.gz")
+    with gzip.open(tmp_path / "a.xlsx.gz") as file:
+        rows = list(openpyxl.load_workbook(file).active.values)
+    assert "rash" in rows[1]
