@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import joblib
@@ -175,7 +176,8 @@ def test_a_closed_pipe_ends_quietly(jobs, start):
 @posix_only
 def test_an_interrupt_leaves_earlier_output(start):
     Path("out.jsonl").write_text("earlier")
-    with start("-", "-o", "out.jsonl", stdin=subprocess.PIPE) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with start("-", "-o", "out.jsonl", stdin=subprocess.PIPE, preexec_fn=heed) as process:
         # More than a pipe holds, so the command is reading by the time that this returns.
         process.stdin.write(b'{"text": "Rash"}\n' * 20_000)
         process.stdin.flush()

@@ -80,5 +80,7 @@ def test_the_links_of_a_page_lead_to_files(page):
 def test_the_docstrings_of_a_module_run(source):
     if "neural" in source.parts:
         pytest.importorskip("torch")
+    if "spacy" in source.stem:
+        pytest.importorskip("spacy")
     result = doctest.testmod(importlib.import_module(".".join(source.with_suffix("").parts)))
     assert (result.failed, result.attempted > 0) == (0, True)
