@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aetagger.document import Document, Entity, Fact, Term
-from aetagger.formats.views.terminal import show
-from aetagger.highlight import segments, to_html
+from aetagger.highlight import segments
 
 
 @given(st.text(min_size=1), st.data())
@@ -38,7 +37,7 @@ def test_a_notebook_says_when_there_is_no_narrative():
     assert "No narrative" in Document("")._repr_html_()
 
 
-def test_roles_facts_and_terms_show_in_a_terminal_and_a_notebook(capsys):
+def test_roles_facts_and_terms_show_in_a_notebook():
     drugs = [Entity(start, start + 5, "Medication", role="suspect") for start in (0, 7)]
     facts = [
         Fact("action", "withdrawn", 0, 1, entity=0),
@@ -47,12 +46,7 @@ def test_roles_facts_and_terms_show_in_a_terminal_and_a_notebook(capsys):
         *[Fact("seriousness", "life_threatening", 0, 1)] * 2,
     ]
     terms = [Term("Red\nskin", 0.9, 0, 1), Term("Itch", 0.8, 0, 1)]
-    document = Document("Zorva, ZORVA", drugs, "R-1", facts=facts, terms=terms)
-    show([document])
-    assert capsys.readouterr().out.splitlines()[1:4] == [
-        "[Zorva](Medication, suspect), [ZORVA](Medication, suspect)",
-        "Facts: age 0.0833, life threatening; Zorva: withdrawn, lot A_1\ufffd<b>",
-        "Terms: Red skin; Itch",
-    ]
-    html = to_html(document.text, drugs, facts=facts, terms=terms)
-    assert all(words in html for words in ("Medication, suspect", "&lt;b&gt;", "Terms: Red skin"))
+    html = Document("Zorva, ZORVA", drugs, facts=facts, terms=terms)._repr_html_()
+    assert "Medication, suspect" in html
+    assert "Facts: age 0.0833, life threatening; Zorva: withdrawn, lot A_1\x1b&lt;b&gt;" in html
+    assert "Terms: Red skin; Itch" in html
