@@ -17,6 +17,9 @@ from pathlib import Path
 
 import pytest
 
+from aetagger import CRFTagger, read_reports
+from aetagger.formats.views import terminal
+
 CHECKOUT = Path(__file__).parents[2]
 BLOCK = re.compile(r"(?<!<!-- not run -->\n)^```(python|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 SHELL_SYNTAX = re.compile(r"[|<>*$;&]")
@@ -65,11 +68,36 @@ def test_the_examples_of_a_page_run(page, command):
                 command(*shlex.split(line, comments=True)[1:])
 
 
+def test_the_readme_shows_what_a_terminal_gets(examples, capsys):
+    terminal.show(CRFTagger.load("faers").predict(read_reports(examples / "report.txt")))
+    shown = re.search(r"```text\n(.*?)```", (CHECKOUT / "README.md").read_text("utf-8"), re.DOTALL)
+    assert shown[1].strip() == capsys.readouterr().out.strip()
+
+
+def prose(path):
+    return re.sub(r"```.*?```", "", path.read_text("utf-8"), flags=re.DOTALL)
+
+
+def links(page):
+    text = re.sub(r"`[^`\n]*`", "", prose(CHECKOUT / page))
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        yield CHECKOUT / page.parent / (target or page.name), anchor
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", files("*.md", "[a-z]*/*.md"), ids=str)
-def test_the_links_of_a_page_lead_to_files(page):
-    text = re.sub(r"```.*?```|`[^`\n]*`", "", (CHECKOUT / page).read_text("utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [target for target in targets if not (CHECKOUT / page.parent / target).exists()] == []
+def test_the_links_of_a_page_lead_to_files_and_headings(page):
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), target
+
+
+def test_the_readme_leads_to_every_page():
+    assert set(CHECKOUT.glob("docs/*.md")) <= {target for target, _ in links(Path("README.md"))}
 
 
 @pytest.mark.parametrize(
