@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -9,13 +10,16 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+# These have no Python code of their own to follow.
+_INTRINSICS = Path(__file__).with_name("lanes.py").read_bytes()
+
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
     """Numba watches only a kernel's own file, but inlines constants and kernels from any file."""
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        inlined = hashlib.sha256(b"".join(_inlined(self._py_func, set()))).hexdigest()
-        return super()._index_key(sig, codegen), inlined
+        inlined = hashlib.sha256(b"".join([_INTRINSICS, *_inlined(self._py_func, set())]))
+        return super()._index_key(sig, codegen), inlined.hexdigest()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:

@@ -19,22 +19,38 @@ Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Objects = NDArray[np.object_]
 Index = int | np.integer[Any]
+# A kernel is compiled again for each type of integer that it is called with, so callers widen them.
+wide = cast(Callable[[Any], int], np.int64)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering lets sums vectorise. Infinities keep their meaning: they mark forbidden transitions.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp", "nnan"}
+_OPTIONS = {"no_cfunc_wrapper": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache the machine code wherever a folder is writable."""
-    compiled = numba.njit(
-        function, nogil=True, no_cfunc_wrapper=True, fastmath=_FAST_MATH, error_model="numpy"
-    )
-    if not numba.config.DISABLE_JIT:
-        with suppress(RuntimeError):  # a read-only install with a read-only home
-            compiled._cache = KernelCache(function)
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError):  # a read-only install with a read-only home
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
+
+
+def inner_kernel(function: Function) -> Function:
+    """Compile a part that only kernels call, and that allocates nothing. It costs no call."""
+    options = {"no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
+    return cast(Function, numba.njit(function, **options, **_OPTIONS))
+
+
+@kernel
+def gather(values: Ints, ids: Ints, out: Ints) -> int:
+    """Write `values[ids]`, and return the least if it is negative. `take` first copies the ids."""
+    least = 0
+    for index in range(len(ids)):
+        out[index] = values[np.uint32(ids[index])]
+        least = min(least, out[index])
+    return least
 
 
 @kernel

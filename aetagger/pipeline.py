@@ -145,13 +145,16 @@ def _is_missing(cell: object) -> bool:
     return cell is None or cell is absent or (isinstance(cell, Real) and cell != cell)
 
 
-def in_batches(reports: Iterable[Report]) -> Iterator[list[Document]]:
+def in_batches(reports: Iterable[Any]) -> Iterator[list[Document]]:
     """Group reports into lists of a size that tags quickly."""
     batch: list[Document] = []
     size = 0
     for position, report in enumerate(reports):
-        batch.append(as_document(report, position))
-        size += len(batch[-1].text)
+        is_plain = isinstance(report, Document) and not report.entities
+        if not (is_plain and isinstance(report.text, str) and len(report.text) < _BATCH_CHARACTERS):
+            report = as_document(report, position)
+        batch.append(report)
+        size += len(report.text)
         if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_REPORTS:
             yield batch
             batch, size = [], 0

@@ -4,9 +4,6 @@ The kernels take the matches of all phrases as `first` and `stop` tokens, with t
 one topic. `cue` is the index of one match, and `limit` the token where its sentence ends.
 """
 
-from collections.abc import Callable
-from typing import Any, cast
-
 import numpy as np
 
 from aetagger.analysis.cue_kinds import (
@@ -23,7 +20,7 @@ from aetagger.analysis.cue_kinds import (
     STAYS_IN_ITEM,
     CueKind,
 )
-from aetagger.kernels import Bytes, Ints, kernel
+from aetagger.kernels import Bytes, Ints, inner_kernel, kernel, wide
 from aetagger.text.tokens import GLUED, NEW_LINE
 
 # The rows of states that the feature groups read, and the row of each topic.
@@ -42,11 +39,9 @@ _BARE_ITEM = 4
 _LONGEST_LABEL = 6
 _LONGEST_CLAUSE = 40
 _NONE = 1 << 30
-# Token indexes share one integer type, so that each kernel is compiled once.
-_wide = cast(Callable[[Any], int], np.int64)
 
 
-@kernel
+@inner_kernel
 def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: int) -> int:
     """Return the end of the scope that begins at `start`, or 0 if the cue turns out to be void."""
     takes_list = kinds[cue] == CueKind.LIST
@@ -98,12 +93,12 @@ def _reach(first: Ints, stop: Ints, kinds: Bytes, cue: int, start: int, limit: i
     return limit
 
 
-@kernel
+@inner_kernel
 def _reach_back(
     first: Ints, stop: Ints, kinds: Bytes, cue: int, opener: int, closing: Ints, claim: int
 ) -> int:
     """Claim the items between the sentence's `opener` and a cue, and return where they begin."""
-    end, match = _wide(first[cue]), cue - 1
+    end, match = wide(first[cue]), cue - 1
     # "A link to the stroke cannot be excluded" leaves no doubt about the stroke.
     for earlier in range(max(cue - _LONGEST_CLAUSE, 0), cue):
         if kinds[earlier] == CueKind.CANCEL and first[earlier] >= opener:
@@ -124,7 +119,7 @@ def _reach_back(
         end, match = first[match], match - 1
 
 
-@kernel
+@inner_kernel
 def _next_pause(first: Ints, kinds: Bytes, cue: int, limit: int) -> tuple[int, int]:
     """Return the place and kind of the first punctuation that ends a clause, or else the limit."""
     for match in range(cue + 1, len(first)):
@@ -135,7 +130,7 @@ def _next_pause(first: Ints, kinds: Bytes, cue: int, limit: int) -> tuple[int, i
     return limit, CueKind.NOTHING.value
 
 
-@kernel
+@inner_kernel
 def _kind_at(first: Ints, kinds: Bytes, match: int, token: int, limit: int) -> int:
     """Return the kind of a match if it starts at `token`. The end of a sentence is a STOP."""
     if token == limit:
@@ -143,15 +138,15 @@ def _kind_at(first: Ints, kinds: Bytes, match: int, token: int, limit: int) -> i
     return kinds[match] if match < len(first) and first[match] == token else CueKind.NOTHING.value
 
 
-@kernel
+@inner_kernel
 def _follows_colon(first: Ints, stop: Ints, kinds: Bytes, cue: int) -> bool:
     return bool(cue > 0 and stop[cue - 1] == first[cue] and kinds[cue - 1] == CueKind.COLON)
 
 
-@kernel
+@inner_kernel
 def _is_answer(first: Ints, stop: Ints, kinds: Bytes, cue: int, limit: int, gaps: Bytes) -> bool:
     """Say whether a cue has nothing after it, and so answers what came before: "fever denied"."""
-    start = _wide(stop[cue])
+    start = wide(stop[cue])
     following = _kind_at(first, kinds, cue + 1, start, limit)
     if kinds[cue] == CueKind.EITHER:
         return bool(CANNOT_START_MENTION[following])
@@ -165,7 +160,7 @@ def _is_answer(first: Ints, stop: Ints, kinds: Bytes, cue: int, limit: int, gaps
     return bool(labelled and (pause + 1 == limit or gaps[pause + 1] == gaps[first[cue]]))
 
 
-@kernel
+@inner_kernel
 def _claim_scope(
     first: Ints,
     stop: Ints,
@@ -178,8 +173,8 @@ def _claim_scope(
     claim: int,
 ) -> tuple[int, int]:
     """Write a cue's claim on the tokens that it governs, and return its scope, itself included."""
-    kind, begin, start = kinds[cue], _wide(first[cue]), _wide(stop[cue])
-    opener, limit = _wide(sentences[sentence]), _wide(sentences[sentence + 1])
+    kind, begin, start = kinds[cue], wide(first[cue]), wide(stop[cue])
+    opener, limit = wide(sentences[sentence]), wide(sentences[sentence + 1])
     if SCOPES_ITS_CLAUSE[kind]:
         if kind == CueKind.NEXT and _reach(first, stop, kinds, cue, start, limit) > start:
             claims[OPENING, start] = claim
@@ -194,7 +189,7 @@ def _claim_scope(
     if LOOKS_BACK[kind] or _is_answer(first, stop, kinds, cue, limit, gaps):
         asked = _follows_colon(first, stop, kinds, cue)
         if asked and begin == opener and gaps[begin] <= NEW_LINE:  # "Fever? No"
-            opener = _wide(sentences[sentence - 1])
+            opener = wide(sentences[sentence - 1])
         item = _reach_back(first, stop, kinds, cue, opener, claims[CLOSING], claim)
         claims[CLOSING, start - 1] = claim
         if not LOOKS_BACK[kind]:
@@ -203,7 +198,7 @@ def _claim_scope(
     if ENDS_HEADING[_kind_at(first, kinds, cue + 1, start, limit)]:
         start += 1
         if start == limit < len(gaps) and gaps[start] == NEW_LINE:
-            limit = _wide(sentences[sentence + 2])
+            limit = wide(sentences[sentence + 2])
     end = _reach(first, stop, kinds, cue, start, limit)
     for token in range(begin, end):
         claims[OPENING, token] = claim
@@ -228,7 +223,7 @@ def find_scopes(
             is_dash = kinds[match] == CueKind.DASH and stop[match] < len(gaps)
             if is_dash and gaps[first[match]] == GLUED and gaps[stop[match]] == GLUED:
                 kinds[match] = CueKind.NOTHING.value  # a hyphen
-        sentence = _wide(0)
+        sentence = wide(0)
         for cue in range(len(first)):
             if not OPENS_SCOPE[kinds[cue]]:
                 continue

@@ -86,7 +86,7 @@ class CaseBatch:
         self.concept_scores = unset()
         self.links: Ints = np.empty((0, 3), np.int32)
 
-        self.metas: list[dict[str, Any]] = [dict(document.meta) for document in documents]
+        self.metas: list[dict[str, Any]] = [{**document.meta} for document in documents]
         self.times: list[list[Time]] = [[] for _ in documents]
         self.facts: list[list[Fact]] = [[] for _ in documents]
         self.terms: list[list[Term]] = [[] for _ in documents]
@@ -186,13 +186,24 @@ class CaseBatch:
         relations = list(map(Relation, types, heads, tails))
         link_bounds = link_reports.searchsorted(np.arange(len(self.documents) + 1)).tolist()
 
-        results = [Document(old.text, [], old.id, group=old.group) for old in self.documents]
-        shares = zip(results, pairwise(self.bounds.tolist()), pairwise(link_bounds), strict=True)
-        for report, (result, (first, stop), (first_link, link_stop)) in enumerate(shares):
+        linked = [relations[first:stop] for first, stop in pairwise(link_bounds)]
+        results = []
+        for old, (first, stop), meta, times, links, facts, terms in zip(
+            self.documents,
+            pairwise(self.bounds.tolist()),
+            self.metas,
+            self.times,
+            linked,
+            self.facts,
+            self.terms,
+            strict=True,
+        ):
+            # The entities come afterwards, since a new Document would look up their texts again.
+            result = Document(
+                old.text, [], old.id, meta, old.group, None, times, links, facts, terms
+            )
             result.entities = entities[first:stop]
-            result.relations = relations[first_link:link_stop]
-            result.meta, result.times = self.metas[report], self.times[report]
-            result.facts, result.terms = self.facts[report], self.terms[report]
+            results.append(result)
         return results
 
 

@@ -18,25 +18,14 @@ from aetagger.labels import ATTRIBUTES, CONDITIONS
 from aetagger.text.column import Column
 
 # Mentions of other meanings keep their words, so that the context is alike under every model.
-_MASKED = ("drug", *CONDITIONS, *ATTRIBUTES, "procedure", "finding", "time")
+_MASKED = ("drug", *CONDITIONS, *ATTRIBUTES, "procedure", "time")
 MASKS = ("", *(f"<{name}>" for name in _MASKED), "<number>")
 _MASK_OF: dict[str | None, int] = {name: MASKS.index(f"<{name}>") for name in _MASKED[:-1]}
-_MASK_OF |= {"vaccine": _MASK_OF["drug"], None: _MASK_OF["finding"]}
+_MASK_OF |= {"vaccine": _MASK_OF["drug"], None: _MASK_OF["event"]}  # an unknown label
 _TIME, _NUMBER = MASKS.index("<time>"), MASKS.index("<number>")
 _COVERED = -1
-_LIST_GROUPS = (
-    "comma",
-    "semicolon",
-    "and",
-    "or",
-    "open",
-    "close",
-    "quote",
-    "slash",
-    "full_stop",
-    "bar",
-)
-_FILLERS = dict.fromkeys(["-", "'", "*", "•", "the", "a", "an", "s"], 1)
+_LIST_GROUPS = ("comma", "semicolon", "and", "or", "open", "close", "quote", "slash", "full_stop")
+_FILLERS = dict.fromkeys(["-", "'", "*", "•", "|", "the", "a", "an", "s"], 1)
 
 ASSERTIONS: tuple[Assertion, ...] = get_args(Assertion)
 _ASSERTION_NUMBERS = {None: 0} | {name: number for number, name in enumerate(ASSERTIONS)}

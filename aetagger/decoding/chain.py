@@ -4,15 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from aetagger.decoding.forward_backward import (
-    TINY,
-    Transitions,
-    forward_backward,
-    score_spans,
-    to_potentials,
-)
-from aetagger.decoding.viterbi import Trellis, best_path
+from aetagger.decoding.forward_backward import TINY, forward_backward, score_spans
+from aetagger.decoding.viterbi import best_path
 from aetagger.kernels import Flags, Floats, Ints
+from aetagger.lanes import lane_rows, padded
 from aetagger.text.spans import Spans
 
 
@@ -27,6 +22,8 @@ class Chain:
     """Transition weights of shape (tag, next tag), with minus infinity for a forbidden one.
 
     Every method takes `emissions` of shape (tokens, tags) and the `bounds` of the sentences.
+    Emissions that are already lane rows, padded with minus infinity, are not copied, and all but
+    `best_tags` overwrite them.
 
     >>> emissions = np.array([[0, 1, 9], [0, 0, 5], [4, 0, 0]], np.float32)
     >>> Chain.bio(np.zeros((3, 3))).best_tags(emissions, np.array([0, 3], np.int32)).tolist()
@@ -34,13 +31,13 @@ class Chain:
     """
 
     def __init__(self, transitions: Floats, may_start: Flags | None = None) -> None:
-        any_tag = np.ones(len(transitions), np.bool_)
-        may_start = any_tag if may_start is None else may_start
-        weights = np.array(transitions, np.float32, order="C")
-        self._potentials: Floats = np.exp(weights - weights.max())
-        self._weights, self._may_start = weights, may_start
-        self._incoming = Transitions.of(self._potentials.T, may_start)
-        self._outgoing = Transitions.of(self._potentials, any_tag)
+        self._count = count = len(transitions)
+        self._weights = np.asarray(transitions, np.float32)
+        self._may_start = np.ones(count, np.bool_) if may_start is None else may_start
+        self._potentials: Floats = np.exp(self._weights - self._weights.max())
+        both = np.vstack([self._potentials, self._may_start, self._potentials.T, np.ones(count)])
+        passes = padded(both, 0)
+        self._passes = passes[: count + 1], passes[count + 1 :]
 
     @classmethod
     def bio(cls, transitions: Floats) -> "Chain":
@@ -50,37 +47,54 @@ class Chain:
 
     def best_tags(self, emissions: Floats, bounds: Ints) -> Ints:
         """Return the likeliest tags (Viterbi)."""
-        return best_path(emissions, bounds, self._trellis)
+        emissions = self._as_lanes(emissions)
+        return self._best_tags(emissions, bounds, _two_like(emissions))
 
     def spans(self, emissions: Floats, bounds: Ints, labels: tuple[str, ...]) -> Spans:
-        """Return the best BIO spans, each with the probability of exactly that span and label.
-
-        Overwrites `emissions`.
-        """
-        tags = self.best_tags(emissions, bounds)
-        found = score_spans(tags, to_potentials(emissions), bounds, self._incoming, self._outgoing)
-        return Spans(*found, labels)
+        """Return the best BIO spans, each with the probability of exactly that span and label."""
+        emissions = self._as_lanes(emissions)
+        scratch = _two_like(emissions)
+        tags = self._best_tags(emissions, bounds, scratch)
+        spans, scores = np.empty((3, len(tags)), np.int32), np.empty(len(tags), np.float32)
+        count = score_spans(emissions, bounds, *self._passes, *scratch, tags, spans, scores)
+        return Spans(spans[0, :count], spans[1, :count], spans[2, :count], scores[:count], labels)
 
     def marginals(self, emissions: Floats, bounds: Ints) -> Floats:
-        """Return each tag's probability at each token. Overwrites `emissions`."""
+        """Return each tag's probability at each token."""
         return self._posterior(emissions, bounds)[0]
 
     def expectations(self, emissions: Floats, bounds: Ints) -> tuple[Floats, Floats]:
-        """Return the marginals and each transition's expected count. Overwrites `emissions`."""
+        """Return the marginals and each transition's expected count."""
         marginals, suffixes = self._posterior(emissions, bounds)
         leaving = marginals[:-1] / np.maximum(suffixes[1:] @ self._potentials.T, TINY)
         leaving[bounds[1:-1] - 1] = 0  # no transition crosses the end of a sentence
         return marginals, self._potentials * (leaving.T @ suffixes[1:])
 
     @cached_property
-    def _trellis(self) -> Trellis:
+    def _trellis(self) -> Floats:
         """Built on first use: training makes a chain at every step, and never decodes with it."""
-        return Trellis.of(self._weights, self._may_start)
+        return padded(np.vstack([self._weights, np.where(self._may_start, 0, -np.inf)]), -np.inf)
+
+    def _as_lanes(self, emissions: Floats) -> Floats:
+        return padded(emissions, -np.inf) if emissions.shape[1] == self._count else emissions
+
+    def _best_tags(self, emissions: Floats, bounds: Ints, scratch: tuple[Floats, Floats]) -> Ints:
+        tags = np.empty(len(emissions), np.int32)
+        best_path(emissions, bounds, self._trellis, *scratch, tags)
+        return tags
 
     def _posterior(self, emissions: Floats, bounds: Ints) -> tuple[Floats, Floats]:
         """Return the marginals, and the backward messages times each token's own potentials."""
-        potentials = to_potentials(emissions)
-        forward, backward = forward_backward(potentials, bounds, self._incoming, self._outgoing)
-        suffixes = potentials * backward
+        potentials = self._as_lanes(emissions)
+        forward, suffixes = _two_like(potentials)
+        forward_backward(potentials, bounds, *self._passes, forward, suffixes)
+        suffixes *= potentials
         forward *= suffixes
-        return forward / np.maximum(forward.sum(axis=1, keepdims=True), TINY), suffixes
+        mass = np.maximum(forward.sum(axis=1, keepdims=True), TINY)
+        return forward[:, : self._count] / mass, suffixes[:, : self._count]
+
+
+def _two_like(emissions: Floats) -> tuple[Floats, Floats]:
+    """As scratch space, only the rows that are used take up memory."""
+    rows = lane_rows(2 * len(emissions), emissions.shape[1])
+    return rows[: len(emissions)], rows[len(emissions) :]

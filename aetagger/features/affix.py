@@ -8,8 +8,8 @@ def affixes(word: str) -> list[Feature]:
     if not word.isalpha():
         return []
     lower = word.lower()
-    prefixes = [lower[:size] + "-" for size in (3, 4) if size < len(lower)]
-    return [*prefixes, *("-" + lower[-size:] for size in (2, 3, 4) if size < len(lower))]
+    found = [f"{lower[:3]}-", f"{lower[:4]}-", f"-{lower[-2:]}", f"-{lower[-3:]}", f"-{lower[-4:]}"]
+    return [affix for affix in found if len(affix) <= len(lower)]  # never the whole word
 
 
 def affix(_: Sources) -> FeatureGroup:

@@ -12,6 +12,7 @@ from aetagger.kernels import Ints, kernel
 from aetagger.linear.groups import Feature, FeatureGroup, Template
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
+from aetagger.text.words import WordIndex
 
 _PREPOSITIONS = """
     ; : after against as at because before by despite due during for from in of on to with without
@@ -29,10 +30,13 @@ _GOVERNORS = """
     took treat treated treating treatment tx underwent use used using vaccinated vaccination vax
 """
 _PREPOSITION_KEYS, _GOVERNOR_KEYS = (("", *words.split()) for words in (_PREPOSITIONS, _GOVERNORS))
-_NUMBERS = {
-    **{word: -number for number, word in enumerate(_PREPOSITION_KEYS)},
-    **{word: number for number, word in enumerate(_GOVERNOR_KEYS)},
-}
+
+
+@cache
+def _numbers() -> WordIndex:
+    """Governors count up from 1, and prepositions down from -2."""
+    prepositions = {word: -1 - number for number, word in enumerate(_PREPOSITION_KEYS)}
+    return WordIndex(prepositions | {word: number for number, word in enumerate(_GOVERNOR_KEYS)})
 
 
 @kernel
@@ -43,7 +47,7 @@ def _nearest(numbers: Ints, bounds: Ints, governor_count: int) -> Ints:
         preposition = governor = 0
         for token in range(bounds[sentence], bounds[sentence + 1]):
             found[0, token], found[1, token] = preposition * governor_count + governor, governor
-            preposition = max(-numbers[token], 0) if numbers[token] else preposition
+            preposition = max(-1 - numbers[token], 0) if numbers[token] else preposition
             governor = numbers[token] if numbers[token] > 0 else governor
         governor = 0
         for token in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
@@ -53,7 +57,7 @@ def _nearest(numbers: Ints, bounds: Ints, governor_count: int) -> Ints:
 
 
 def _surroundings(batch: Batch) -> Ints:
-    return _nearest(batch.lower.lookup(_NUMBERS), batch.sentence_bounds, len(_GOVERNOR_KEYS))
+    return _nearest(batch.lower.lookup(_numbers()), batch.sentence_bounds, len(_GOVERNOR_KEYS))
 
 
 @cache

@@ -21,8 +21,13 @@ _CLASS_VALUE = 0.6
 
 
 def classes(word: str) -> list[Feature]:
-    found = zip(shipped.CLASS_COUNTS, shipped.word_classes(fold(word)), strict=False)
-    return [(f"{number} of {count}", _CLASS_VALUE) for count, number in found] or ["unknown"]
+    return list(map(getitem, _class_features(), shipped.word_classes(fold(word)))) or ["unknown"]
+
+
+@cache
+def _class_features() -> list[list[Feature]]:
+    counts = shipped.CLASS_COUNTS
+    return [[(f"{number} of {count}", _CLASS_VALUE) for number in range(count)] for count in counts]
 
 
 def components(word: str) -> list[Feature]:

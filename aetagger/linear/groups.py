@@ -127,12 +127,15 @@ class Template:
         list of (str, float)
             The name and value of each feature.
         """
+        return [(item, 1.0) if isinstance(item, str) else item for item in self._described(key)]
+
+    def _described(self, key: str) -> Iterable[Feature]:
         described = self.describe(key) or ()
-        if isinstance(described, str):
-            return [(described, 1.0)]
+        if type(described) is list:
+            return described
         if isinstance(described, dict):
-            return list(_dict_features(described))
-        return [(item, 1.0) if isinstance(item, str) else item for item in described]
+            return _dict_features(described)
+        return [described] if isinstance(described, str) else described
 
 
 def _dict_features(features: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, float]]:

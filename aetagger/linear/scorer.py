@@ -1,24 +1,29 @@
 """Scores every tag of every token by adding a few table rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aetagger.bundle import Bundle
-from aetagger.kernels import Floats
+from aetagger.kernels import Floats, Ints
+from aetagger.lanes import lane_rows
 from aetagger.linear.groups import ColumnFunction, Pair, Template, column_of, itself, words
 from aetagger.linear.tables import DescribedKeys, KeyTable, PairTable
 from aetagger.linear.weights import SparseWeights, TemplateWeights
 from aetagger.text.batch import Batch
+from aetagger.text.sentences import MAX_SENTENCE_TOKENS
 
 # Describing a word costs as much as tagging fifty, so a model keeps its commonest words'
 # features. The limit is on features, since those are what make the file grow.
 _STORED_FEATURES = 800_000
 _STORED_FIXED_KEYS = 15_000
+# About how many tokens are scored at a time, so that their scores stay in the processor's cache.
+_BLOCK_TOKENS = 4_000
 
 
 class Scorer:
@@ -55,10 +60,28 @@ class Scorer:
 
     def __call__(self, batch: Batch) -> Floats:
         """Return scores of shape (tokens, tags)."""
-        scores: Floats = self.bias[None].repeat(len(batch), axis=0)
-        for table in self._tables:
-            table.add_to(scores, batch)
+        scores = np.empty((len(batch), len(self.bias)), np.float32)
+        for start, _, block in self.blocks(batch):
+            scores[start : start + len(block)] = block[:, : len(self.bias)]
         return scores
+
+    def blocks(self, batch: Batch) -> Iterator[tuple[int, Ints, Floats]]:
+        """Yield at least one run of sentences: its first token, its own bounds and its scores.
+
+        The scores are lane rows padded with minus infinity, which the next run overwrites.
+        """
+        shares, bounds = [table.windows(batch) for table in self._tables], batch.sentence_bounds
+        cuts = bounds.searchsorted(range(0, len(batch) or 1, _BLOCK_TOKENS)).tolist()
+        most = min(len(batch), _BLOCK_TOKENS + MAX_SENTENCE_TOKENS)
+        rows, scratch = lane_rows(most + 1, len(self.bias)), np.empty(most, np.int32)
+        rows[most], rows[most, : len(self.bias)] = -np.inf, self.bias
+        for first, last in pairwise([*cuts, len(bounds) - 1]):
+            start = int(bounds[first])
+            scores = rows[: bounds[last] - start]
+            scores[:] = rows[most]
+            for share in shares:
+                share.add_to(scores, start, batch, scratch)
+            yield start, bounds[first : last + 1] - np.int32(start), scores
 
     def precompute(self, common_words: Sequence[str]) -> None:
         """Describe words ahead of time, commonest first; they are saved with the weights."""

@@ -1,6 +1,6 @@
 """Tables of the scores that a key gives to the tokens around it.
 
-A row holds the scores of a whole window of tokens, left to right, so adding it is one sweep.
+A key has a row of scores for each token of its window, left to right.
 """
 
 import threading
@@ -10,15 +10,43 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Floats, Ints, kernel
+from aetagger.kernels import Floats, Ints, gather, kernel
+from aetagger.lanes import LANES, LOOK_AHEAD, add, load, prefetch, store
 from aetagger.linear.groups import PAIR_SEPARATOR, Pair, column_of
 from aetagger.linear.weights import SparseWeights, sum_rows
 from aetagger.text.batch import Batch
-from aetagger.text.pairs import MISSING, pair_slot, pair_table
+from aetagger.text.column import Column
+from aetagger.text.pairs import MISSING, home_slot, pair_slot, pair_table
+from aetagger.text.words import WordIndex
 
 # How many keys a table remembers beyond those that it starts with.
 CACHED_KEYS = 40_000
 _UNKNOWN = MISSING - 1
+# A pair with no more weights gets no window. Such pairs are most of a model's, and few of a text's.
+_FEW_WEIGHTS = 5
+_SCORES_IN_CACHE_LINE = 16
+
+
+class Windows(NamedTuple):
+    """What one table adds to the scores of a batch.
+
+    Attributes:
+        numbers: each token's window, or MISSING. Below that, they count down the rows of `few`.
+        rows: the windows, one after another.
+        size: how many tokens a window has.
+        reach: how many of them are to the left of its own token.
+        few: for each key with few weights, their tokens in the window, their tags and their values.
+    """
+
+    numbers: Ints
+    rows: Floats
+    size: int
+    reach: int
+    few: Floats = np.empty((0, 3 * _FEW_WEIGHTS), np.float32)
+
+    def add_to(self, scores: Floats, start: int, batch: Batch, scratch: Ints) -> None:
+        """Add to the lane rows of some whole sentences, which begin at the token `start`."""
+        _add_windows(scores, start, *self, batch.sentence_ids, batch.sentence_bounds, scratch)
 
 
 class DescribedKeys(NamedTuple):
@@ -37,7 +65,8 @@ class KeyTable:
         self.column = parts[0].template.column
         offsets = [offset for part in parts for offset in part.template.offsets]
         self._reach = max(offsets)  # a key is seen from this many tokens to its left
-        width = (self._reach - min(offsets) + 1) * parts[0].tag_count
+        self._window = self._reach - min(offsets) + 1, parts[0].tag_count
+        width = self._window[0] * self._window[1]
         self._weights = np.zeros((sum(len(part.names) for part in parts), width), np.float32)
         self._templates = []
         start = 0
@@ -46,7 +75,7 @@ class KeyTable:
             own = self._weights[start : start + len(part.names)].reshape(-1)
             np.add.at(own, names * np.int64(width) + places, part.values)
             numbers = dict(zip(part.names, range(start, start + len(part.names)), strict=True))
-            self._templates.append((part.template, numbers))
+            self._templates.append((part.template._described, numbers.get))
             start += len(part.names)
         self._lock = threading.Lock()
         self.start_with(self.describe([]))
@@ -55,10 +84,11 @@ class KeyTable:
         """Run the feature functions, keeping the features that have weights."""
         bounds, rows, values = [0], [], []
         for key in keys:
-            for template, numbers in self._templates:
-                for name, value in template.features(key):
-                    if name in numbers:
-                        rows.append(numbers[name])
+            for described, number_of in self._templates:
+                for feature in described(key):
+                    name, value = (feature, 1.0) if isinstance(feature, str) else feature
+                    if (row := number_of(name)) is not None:
+                        rows.append(row)
                         values.append(value)
             bounds.append(len(rows))
         return DescribedKeys(
@@ -71,38 +101,34 @@ class KeyTable:
         self._rows: dict[str, int] = {}
         self._fixed: tuple[Sequence[str], Ints] = (), np.empty(0, np.int32)
         # A new array, since another thread may still be reading the old one.
-        capacity = len(known.keys) + max(room, CACHED_KEYS)
-        self._scores: Floats = np.empty((capacity, self._weights.shape[1]), np.float32)
+        self._capacity = len(known.keys) + max(room, CACHED_KEYS)
+        self._scores = _zero_windows(self._capacity, *self._window)
         self._remember(known)
 
     def _remember(self, described: DescribedKeys) -> None:
         start = len(self._rows)
         keys, bounds, rows, values = described
-        sum_rows(bounds, rows, values, self._weights, self._scores[start:])
+        windows = self._scores.reshape(-1, self._weights.shape[1])
+        sum_rows(bounds, rows, values, self._weights, windows[start:])
         places = np.where(bounds[1:] > bounds[:-1], np.arange(start, start + len(keys)), MISSING)
         self._rows.update(zip(keys, places.tolist(), strict=True))
 
-    def add_to(self, scores: Floats, batch: Batch) -> None:
-        """Add this column's share to scores of shape (tokens, tags)."""
-        sentences = batch.sentence_ids, batch.sentence_bounds
-        _add_windows(scores, *self._lookup(batch), self._reach, *sentences)
-
-    def _lookup(self, batch: Batch) -> tuple[Ints, Floats]:
-        """Return each token's row, or MISSING, and the table of scores."""
+    def windows(self, batch: Batch) -> Windows:
+        """Look up the batch's keys."""
         ids, keys = column_of(batch, self.column)
+        ids, rows = np.ascontiguousarray(ids, np.int32), np.empty(len(batch), np.int32)
         with self._lock:
-            if len(self._rows) + len(keys) > len(self._scores):
+            if len(self._rows) + len(keys) > self._capacity:
                 self.start_with(self.known, 2 * len(keys))
             key_rows = self._rows_of(keys)
-            rows = key_rows.take(ids)
-            if len(rows) and rows[rows.argmin()] == _UNKNOWN:  # argmin starts faster than min
+            if gather(key_rows, ids, rows) == _UNKNOWN:
                 new = list(set(ids[rows == _UNKNOWN].tolist()))
                 # A fixed tuple may list a key twice, and one of the two may be known by now.
                 unseen = {keys[index] for index in new if keys[index] not in self._rows}
                 self._remember(self.describe(list(unseen)))
                 key_rows[new] = [self._rows[keys[index]] for index in new]
-                rows = key_rows.take(ids)
-            return rows, self._scores
+                gather(key_rows, ids, rows)
+            return Windows(rows, self._scores, self._window[0], self._reach)
 
     def _rows_of(self, keys: Sequence[str]) -> Ints:
         """A column whose keys are always the same tuple has them looked up only once."""
@@ -115,78 +141,102 @@ class KeyTable:
 
 
 class PairTable:
-    """Scores for a Pair column, found without spelling the pairs out.
-
-    A pair has few weights, so its row holds only those, each with its place in the window.
-    """
+    """Scores for a Pair column, found without spelling the pairs out."""
 
     def __init__(self, part: SparseWeights, pair: Pair) -> None:
-        self._reach = max(part.template.offsets)
+        self._pair, self._reach = pair, max(part.template.offsets)
+        self._size = self._reach - min(part.template.offsets) + 1
         names, places = part.in_window(self._reach)
-        bounds = np.append(0, np.bincount(names, minlength=len(part.names)).cumsum())
-        self._weights = bounds.astype(np.int32), places, part.values
-        self._pair = pair
-        halves = PAIR_SEPARATOR.join(part.names).split(PAIR_SEPARATOR) if part.names else []
-        self._numbers = {key: number for number, key in enumerate(dict.fromkeys(halves))}
-        pairs = np.fromiter(map(self._numbers.__getitem__, halves), np.int32)
-        self._table = pair_table(pairs.reshape(-1, 2))
+        sizes = np.bincount(names, minlength=len(part.names))
+        has_many = sizes > _FEW_WEIGHTS
+        numbers = np.where(has_many, has_many.cumsum() - 1, MISSING - (~has_many).cumsum())
 
-    def add_to(self, scores: Floats, batch: Batch) -> None:
-        """Add this column's share to scores of shape (tokens, tags)."""
+        self._scores = _zero_windows(int(has_many.sum()), self._size, part.tag_count)
+        many = has_many.repeat(sizes)
+        origins = (numbers * self._size * part.tag_count)[has_many].repeat(sizes[has_many])
+        np.add.at(self._scores.reshape(-1), origins + places[many], part.values[many])
+        is_used = np.arange(_FEW_WEIGHTS) < sizes[~has_many, None]
+        self._few = np.zeros((len(is_used), 3 * _FEW_WEIGHTS), np.float32)
+        entries = *np.divmod(places[~many], part.tag_count), part.values[~many]
+        for columns, values in zip(np.hsplit(self._few, 3), entries, strict=True):
+            columns[is_used] = values
+
+        halves = Column.of(PAIR_SEPARATOR.join(part.names).split(PAIR_SEPARATOR))
+        self._numbers = WordIndex(halves.keys, MISSING)
+        self._table = pair_table(halves.ids.reshape(-1, 2), numbers.astype(np.int32))
+
+    def windows(self, batch: Batch) -> Windows:
+        """Look up the batch's pairs."""
         pair = self._pair
-        first = second = column_of(batch, pair.first).lookup(self._numbers, MISSING)
+        first = second = column_of(batch, pair.first).lookup(self._numbers)
         if pair.second != pair.first:
-            second = column_of(batch, pair.second).lookup(self._numbers, MISSING)
-        keys = self._table, first, second, pair.distance
-        _add_pairs(scores, *keys, *self._weights, self._reach, batch.sentence_bounds)
+            second = column_of(batch, pair.second).lookup(self._numbers)
+        numbers = np.empty(len(batch), np.int32)
+        _find_pairs(self._table, first, second, batch.sentence_ids, pair.distance, numbers)
+        return Windows(numbers, self._scores, self._size, self._reach, self._few)
+
+
+def _zero_windows(count: int, size: int, tag_count: int) -> Floats:
+    """Return the rows of `count` windows, with room to read the last one as lanes."""
+    return np.zeros(((count + LANES) * size, tag_count), np.float32)
+
+
+@kernel
+def _find_pairs(
+    table: Ints, first: Ints, second: Ints, sentences: Ints, distance: int, numbers: Ints
+) -> None:
+    # Unsigned indexes spare the check for negative ones, and make those too large.
+    last = np.uint64(len(numbers) - 1)
+    for token in range(len(numbers)):
+        ahead = token + LOOK_AHEAD
+        own, partner = min(np.uint64(ahead), last), min(np.uint64(ahead + distance), last)
+        prefetch(table, home_slot(table, first[own], second[partner]), 0)
+        partner = min(np.uint64(token + distance), last)
+        inside = (np.int64(partner) == token + distance) & (sentences[partner] == sentences[token])
+        number = table[pair_slot(table, first[token], second[partner]), 2]
+        numbers[token] = number if inside else MISSING
 
 
 @kernel
 def _add_windows(
-    scores: Floats, rows: Ints, table: Floats, reach: int, sentences: Ints, bounds: Ints
-) -> None:
-    """Add each token's row to the scores of its window, clipped to its sentence."""
-    flat, tag_count = scores.reshape(scores.size), scores.shape[1]
-    for token in range(len(rows)):
-        if rows[token] == MISSING:
-            continue
-        # Unsigned indexes spare the check for negative ones, which would stop vectorising.
-        row, sentence = np.uint64(rows[token]), np.uint32(sentences[token])
-        window = (token - reach) * tag_count
-        start = max(window, bounds[sentence] * tag_count)
-        stop = min(window + table.shape[1], bounds[sentence + 1] * tag_count)
-        target, source = np.uint64(start), np.uint64(start - window)
-        for place in range(np.uint64(max(stop - start, 0))):
-            flat[target + place] += table[row, source + place]
-
-
-@kernel
-def _add_pairs(
     scores: Floats,
-    table: Ints,
-    first: Ints,
-    second: Ints,
-    distance: int,
-    row_bounds: Ints,
-    places: Ints,
-    values: Floats,
+    start: int,
+    numbers: Ints,
+    rows: Floats,
+    size: int,
     reach: int,
+    few: Floats,
+    sentences: Ints,
     bounds: Ints,
+    listed: Ints,
 ) -> None:
-    """Add the weights of each token's pair to the scores of its window, within its sentence."""
-    flat, tag_count = scores.reshape(scores.size), scores.shape[1]
-    for sentence in range(len(bounds) - 1):
-        start, stop = bounds[sentence], bounds[sentence + 1]
-        low, high = start * tag_count, stop * tag_count
-        for token in range(start, stop):
-            partner = token + distance
-            if not start <= partner < stop or first[token] == MISSING or second[partner] == MISSING:
-                continue
-            row = table[pair_slot(table, first[token], second[partner]), 2]
-            if row == MISSING:
-                continue
-            window = (token - reach) * tag_count
-            for entry in range(np.uint64(row_bounds[row]), np.uint64(row_bounds[row + 1])):
-                target = window + places[entry]
-                if low <= target < high:
-                    flat[np.uint64(target)] += values[entry]
+    """Add each token's window, clipped to its sentence. Listing them first takes no branch."""
+    count = 0
+    for token in range(np.uint64(start), np.uint64(start + len(scores))):
+        listed[np.uint64(count)] = token
+        count += numbers[token] >= 0
+    for index in range(count):
+        ahead = numbers[np.uint32(listed[np.uint64(min(index + LOOK_AHEAD, count - 1))])]
+        for column in range(0, size * rows.shape[1] + LANES // 2, _SCORES_IN_CACHE_LINE):
+            prefetch(rows, ahead * size, column)
+        own = np.uint32(listed[index])
+        sentence, first = np.uint32(sentences[own]), listed[index] - reach
+        low, high = max(first, bounds[sentence]), min(first + size, bounds[sentence + np.uint32(1)])
+        shift = numbers[own] * size - first
+        for block in range(0, scores.shape[1], LANES):
+            for token in range(low, high):
+                seen = load(rows, token + shift, block)
+                store(scores, token - start, block, add(load(scores, token - start, block), seen))
+
+    count = 0
+    for token in range(np.uint64(start), np.uint64(start + len(scores) * (len(few) > 0))):
+        listed[np.uint64(count)] = token
+        count += numbers[token] < MISSING
+    for index in range(count):
+        prefetch(few, _UNKNOWN - numbers[listed[min(index + LOOK_AHEAD, count - 1)]], 0)
+        own = listed[index]
+        key, low, high = _UNKNOWN - numbers[own], bounds[sentences[own]], bounds[sentences[own] + 1]
+        for entry in range(_FEW_WEIGHTS):
+            target, tag = own - reach + int(few[key, entry]), int(few[key, _FEW_WEIGHTS + entry])
+            if low <= target < high:
+                scores[target - start, tag] += few[key, 2 * _FEW_WEIGHTS + entry]

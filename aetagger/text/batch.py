@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, compress, count, islice
+from operator import not_
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from aetagger.kernels import Bytes, Ints
 from aetagger.text.column import Column
-from aetagger.text.sentences import WORD_ROLES, find_sentences
+from aetagger.text.sentences import find_sentences, word_roles
 from aetagger.text.tokens import KINDS, code_points, find_tokens, fold, intern_tokens, plain_words
+from aetagger.text.words import Words
 
 Result = TypeVar("Result")
 
@@ -53,7 +55,7 @@ class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
         self.text = _SEPARATOR.join([*texts, ""])
-        lengths = (len(text) + len(_SEPARATOR) for text in texts)
+        lengths = map(len(_SEPARATOR).__add__, map(len, texts))
         self.text_starts: Ints = np.fromiter(accumulate(lengths, initial=0), np.int32)
         codes = code_points(self.text)
         self.starts: Ints
@@ -65,12 +67,13 @@ class Batch:
         ids, distinct = intern_tokens(codes, self.starts, self.ends)
         joined = plain_words(distinct)
         self.words = Column(ids, joined.split("\0")[:-1])
-        lower = joined.lower().split("\0")[:-1]
+        lower = Words(joined.lower().split("\0")[:-1])
         if not joined.isascii():
-            lower = [word if word.isascii() else fold(word) for word in lower]
+            for index in compress(count(), map(not_, map(str.isascii, lower))):
+                lower[index] = fold(lower[index])
         self.lower = Column(ids, lower)
 
-        roles = self.lower.lookup(WORD_ROLES)
+        roles = self.lower.lookup(word_roles())
         opens = find_sentences(codes, KINDS, self.starts, self.ends, self.gaps, roles)
         self.sentence_bounds: Ints = np.append(opens.nonzero()[0], len(opens)).astype(np.int32)
         self._results: dict[Callable[[Batch], Any], Any] = {}

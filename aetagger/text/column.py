@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Ints
+from aetagger.kernels import Ints, gather
+from aetagger.text.words import WordIndex
 
 
 class Column(NamedTuple):
@@ -21,8 +22,12 @@ class Column(NamedTuple):
         numbers = {key: number for number, key in enumerate(dict.fromkeys(values))}
         return cls(np.fromiter(map(numbers.__getitem__, values), np.int32), list(numbers))
 
-    def lookup(self, mapping: Mapping[str, int], default: int = 0) -> Ints:
-        """Return each token's entry in `mapping`."""
+    def lookup(self, mapping: Mapping[str, int] | WordIndex, default: int = 0) -> Ints:
+        """Return each token's entry in `mapping`. A WordIndex is quicker, and has a default."""
+        if isinstance(mapping, WordIndex):
+            entries = np.empty(len(self.ids), np.int32)
+            gather(mapping.find(self.keys), np.ascontiguousarray(self.ids, np.int32), entries)
+            return entries
         found = map(mapping.get, self.keys, repeat(default))
         return np.fromiter(found, np.int32, len(self.keys)).take(self.ids)
 

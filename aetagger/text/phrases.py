@@ -7,11 +7,14 @@ import numpy as np
 
 from aetagger.kernels import Ints, kernel
 from aetagger.text.batch import Batch
-from aetagger.text.pairs import MISSING, empty_pair_table, find_pairs, pair_slot, pair_table
+from aetagger.text.pairs import MISSING, empty_pair_table, pair_slot, pair_table
+from aetagger.text.words import WordIndex
 
 _HYPHEN = 0
 # A node's value, and a bit for each word that may follow it, which spares most table lookups.
 _VALUE, _FOLLOWERS = range(2)
+# The bits of a word: one of 31 for its number, and the last for any word at all.
+_ANY_WORD = -1 << 31
 
 
 class Matches(NamedTuple):
@@ -35,12 +38,12 @@ class PhraseMatcher:
     """
 
     def __init__(self, words: Sequence[str], edges: Ints, values: Ints) -> None:
-        # Unlike a list, a tuple of strings is not searched by each garbage collection.
-        self.words, self.edges, self.values = tuple(words), edges, values
-        self._numbers = pair_table(_hashes(words))
+        self._numbers = WordIndex(words, MISSING)
+        self.words, self.edges, self.values = self._numbers.words, edges, values
         self._children = pair_table(edges)
         self._openers = np.full(len(words) + 1, MISSING, np.int32)  # the last is for unknown words
-        self._nodes = np.zeros((len(edges), 2), np.int32)
+        self._nodes = np.zeros((len(edges) + 1, 2), np.int32)  # the last is for no node
+        self._nodes[-1, _VALUE] = MISSING
         _index_nodes(edges, values, self._openers, self._nodes)
 
     @classmethod
@@ -54,24 +57,15 @@ class PhraseMatcher:
         return cls(words, *_grow_trie(table, numbers, batch.document_bounds, given))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PhraseMatcher, (self.words, self.edges, self.values)  # hashes differ by process
+        return PhraseMatcher, (self.words, self.edges, self.values)
 
     def find(self, batch: Batch) -> Matches:
         """Return the leftmost longest matches. None crosses a sentence boundary."""
-        numbers = find_pairs(self._numbers, batch.get(_lower_hashes)).take(batch.lower.ids)
-        found = np.empty((3, len(numbers)), np.int32)
+        ids, words = batch.lower
+        found, own = np.empty((3, len(ids)), np.int32), np.empty((len(words), 4), np.int32)
         trie = self._children, self._openers, self._nodes
-        count = _walk(*trie, numbers, batch.sentence_bounds, found)
+        count = _walk(*trie, self._numbers.find(words), ids, batch.sentence_bounds, own, found)
         return Matches(found[0, :count], found[1, :count], found[2, :count])
-
-
-def _hashes(words: Sequence[str]) -> Ints:
-    """Return 64 bits for each word, as a pair. A large dict would mostly wait for memory."""
-    return np.fromiter(map(hash, words), np.int64, len(words)).view(np.int32).reshape(-1, 2)
-
-
-def _lower_hashes(batch: Batch) -> Ints:
-    return _hashes(batch.lower.keys)
 
 
 @kernel
@@ -103,35 +97,54 @@ def _index_nodes(edges: Ints, values: Ints, openers: Ints, nodes: Ints) -> None:
         if parent < 0:
             openers[word] = node
         else:
-            nodes[parent, _FOLLOWERS] |= 1 << (word & 31)
+            nodes[parent, _FOLLOWERS] |= 1 << word % 31
 
 
 @kernel
 def _walk(
-    children: Ints, openers: Ints, nodes: Ints, numbers: Ints, bounds: Ints, found: Ints
+    children: Ints,
+    openers: Ints,
+    nodes: Ints,
+    numbers: Ints,
+    ids: Ints,
+    bounds: Ints,
+    words: Ints,
+    found: Ints,
 ) -> int:
-    """Write each match in a column of `found`, and return how many there are."""
+    """Write each match in a column of `found`, and return how many there are.
+
+    `words` is scratch space for each distinct word of the batch: the node that it opens, that
+    node's value, the bits of the words that make it worth a try, and its own bits.
+    """
+    # These two loops have no branches, so that their reads from memory overlap.
+    for word in range(len(numbers)):
+        number = numbers[word]
+        node = openers[number]
+        value, followers = nodes[node, _VALUE], nodes[node, _FOLLOWERS]
+        words[word, 0], words[word, 1] = node, value
+        words[word, 2] = followers | _ANY_WORD * (value != MISSING)
+        words[word, 3] = -1 if number == _HYPHEN else _ANY_WORD | (number >= 0) << number % 31
+    tries = 0
+    for token in range(len(ids)):
+        following = ids[np.uint64(min(token + 1, len(ids) - 1))]
+        found[0, np.uint64(tries)] = token
+        tries += words[np.uint32(ids[token]), 2] & words[np.uint32(following), 3] != 0
+
     count = stop = sentence = 0
-    # A loop with no branches, so that its reads from memory overlap.
-    places = found[0]
-    opening = 0
-    for token in range(len(numbers)):
-        places[opening] = token
-        opening += openers[numbers[token]] != MISSING
-    for first in places[:opening]:
+    for attempt in range(tries):
+        first = found[0, attempt]
         if first < stop:
             continue
         while bounds[sentence] <= first:
             sentence += 1
-        node = openers[numbers[first]]
-        stop, value = first + 1, nodes[node, _VALUE]
+        stop, node, value = first + 1, words[ids[first], 0], words[ids[first], 1]
         for token in range(first + 1, bounds[sentence]):
-            word = numbers[token]
-            if word == _HYPHEN:
+            word = ids[token]
+            if numbers[word] == _HYPHEN:
                 continue
-            if not nodes[node, _FOLLOWERS] >> (word & 31) & 1:
+            if not nodes[node, _FOLLOWERS] & words[word, 3]:
                 break
-            node = children[pair_slot(children, node, word), 2]
+            node = children[pair_slot(children, node, numbers[word]), 2]
             if node == MISSING:
                 break
             if nodes[node, _VALUE] != MISSING:

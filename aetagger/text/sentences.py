@@ -1,10 +1,13 @@
 """Finds where sentences end, in text with shorthand, capitals, lists and wrapped lines."""
 
+from functools import cache
+
 import numpy as np
 
 from aetagger.kernels import Bytes, Flags, Ints, kernel
 from aetagger.text.plain import ITEM_SEPARATOR, LINE_SEPARATOR, CodePoints
 from aetagger.text.tokens import DIGIT, GLUED, LOWER, MARK, NEW_LINE, NEW_PARAGRAPH, UPPER
+from aetagger.text.words import WordIndex
 
 # Longer runs are cut, which bounds the work of every step that looks at a whole sentence.
 MAX_SENTENCE_TOKENS = 1000
@@ -40,22 +43,21 @@ _WORDS = {
 }
 
 
-def _word_roles() -> dict[str, int]:
+@cache
+def word_roles() -> WordIndex:
+    """Return the roles of each word, as bits."""
     roles: dict[str, int] = {}
     for role, words in _WORDS.items():
         for word in words.split():
             roles[word] = roles.get(word, 0) | role
-    return roles
-
-
-WORD_ROLES = _word_roles()
+    return WordIndex(roles)
 
 
 @kernel
 def find_sentences(
     codes: CodePoints, kinds: Bytes, starts: Ints, ends: Ints, gaps: Bytes, roles: Ints
 ) -> Flags:
-    """Mark the tokens that open a sentence. `roles` holds each token's entry in WORD_ROLES."""
+    """Mark the tokens that open a sentence. `roles` holds each token's entry in `word_roles`."""
     opens = np.zeros(len(starts), np.bool_)
     sentence_start = line_start = 0
     for token in range(len(starts)):

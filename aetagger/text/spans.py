@@ -28,6 +28,15 @@ class Spans:
     def __len__(self) -> int:
         return len(self.first)
 
+    @staticmethod
+    def joined(parts: Sequence[tuple[int, "Spans"]]) -> "Spans":
+        """Join spans with the same labels. Each part counts from its token; the first from 0."""
+        if len(parts) == 1:
+            return parts[0][1]
+        rows = [(at + one.first, at + one.stop, one.label_ids, one.scores) for at, one in parts]
+        first, stop, label_ids, scores = map(np.concatenate, zip(*rows, strict=True))
+        return Spans(first, stop, label_ids, scores, parts[0][1].labels)
+
     def select(self, which: Flags | Ints | Longs) -> "Spans":
         """Return the spans picked by a mask or by indexes."""
         arrays = self.first[which], self.stop[which], self.label_ids[which]

@@ -36,7 +36,10 @@ class LinearModel(Model):
         self._chain = Chain.bio(transitions)
 
     def find(self, batch: Batch) -> Spans:
-        return self._chain.spans(self.scorer(batch), batch.sentence_bounds, self.labels)
+        blocks = self.scorer.blocks(batch)
+        return Spans.joined(
+            [(start, self._chain.spans(own, bounds, self.labels)) for start, bounds, own in blocks]
+        )
 
     def tag_probabilities(self, batch: Batch) -> Floats:
         return self._chain.marginals(self.scorer(batch), batch.sentence_bounds)
