@@ -47,7 +47,7 @@ def overlapping(time: Time, others: Sequence[Time]) -> Time | None:
 
 def time_links_table(gold: Timed) -> Table:
     """Score the links to the times that were found."""
-    cases, points = gold.cases, gold.cases.get(points_in_time)
+    cases, points = gold.cases, gold.cases.get(points_in_time).indexes
     times, sentences = cases.batch.get(find_times), cases.batch.sentence_ids
     origins = times.first.searchsorted(cases.batch.document_bounds)
     answers, ours, nearest = [], [], []

@@ -18,13 +18,14 @@ _Place = tuple[int, int]  # a pattern, and how many of its items are behind
 
 
 class Automaton(NamedTuple):
-    """Words that no pattern tells apart share one of the `symbols`; 0 stands for all other words.
+    """The patterns' `words` are numbered from 1. Those that no pattern tells apart share a symbol.
 
     `moves[state, symbol]` is the next state, or 0 for none; matching starts from state 0.
     `endings[state]` is the pattern that ends there, or -1, and its context before and after.
     """
 
-    symbols: dict[str, int]
+    words: dict[str, int]
+    symbols: Bytes
     moves: NDArray[np.int16]
     endings: Ints
 
@@ -44,7 +45,7 @@ class Automaton(NamedTuple):
             tuple(place for number in range(len(items)) for place in skip_optional(number, 0))
         ]
         numbers = {states[0]: 0}
-        moves, endings = [], []
+        moves, endings, width = [], [], max(symbols.values()) + 1
         for state in states:  # grows as new states are reached
             targets: dict[int, list[_Place]] = defaultdict(list)
             ending = (-1, 0, 0)
@@ -56,7 +57,7 @@ class Automaton(NamedTuple):
                 onward = skip_optional(number, behind + 1)
                 for symbol in accepted[items[number][behind]]:
                     targets[symbol] += onward
-            row = [0] * (max(symbols.values()) + 1)
+            row = [0] * width
             for symbol, places in targets.items():
                 target = tuple(sorted(set(places)))
                 row[symbol] = numbers.setdefault(target, len(states))
@@ -64,7 +65,12 @@ class Automaton(NamedTuple):
                     states.append(target)
             moves.append(row)
             endings.append(ending)
-        return cls(symbols, np.array(moves, np.int16), np.array(endings, np.int32))
+        return cls(
+            {word: number for number, word in enumerate(symbols, 1)},
+            np.array([0, *symbols.values()], np.uint8),
+            np.array(moves, np.int16),
+            np.array(endings, np.int32),
+        )
 
 
 def _symbols(
@@ -89,13 +95,18 @@ def _symbols(
 
 @kernel
 def find_longest(
-    moves: NDArray[np.int16], endings: Ints, symbols: Bytes, bounds: Ints, wanted: int
-) -> Ints:
-    """Return the first token, stop and pattern of the leftmost longest matches, as three rows.
+    symbols: Bytes,
+    moves: NDArray[np.int16],
+    endings: Ints,
+    words: Ints,
+    bounds: Ints,
+    wanted: int,
+    found: Ints,
+) -> int:
+    """Write the first token, stop and pattern of each leftmost longest match in `found`.
 
-    Only the first `wanted` patterns are reported; the rest just use up the words that they match.
+    Return their number. Only the first `wanted` patterns count; the rest just use up their words.
     """
-    found = np.empty((3, len(symbols)), np.int32)
     count = 0
     for sentence in range(len(bounds) - 1):
         first, limit = bounds[sentence], bounds[sentence + 1]
@@ -103,7 +114,7 @@ def find_longest(
         while first < limit:
             state = 0
             for token in range(first, limit):
-                state = moves[state, symbols[token]]
+                state = moves[state, symbols[words[token]]]
                 if state == 0:
                     break
                 if endings[state, 0] >= 0 and token >= stop:
@@ -116,4 +127,4 @@ def find_longest(
                 found[0, count], found[1, count], found[2, count] = start, stop, endings[ending, 0]
                 count += 1
             first, ending = max(stop, first + 1), 0
-    return found[:, :count]
+    return count

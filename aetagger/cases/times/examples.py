@@ -1,121 +1,162 @@
-"""Describes times, and pairs of an event and a time, for the mention classifier."""
+"""Describes times, and pairs of a list of events and a time, for the mention classifier."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, Range, flag
+from aetagger.cases.classifier.examples import Examples, flag
 from aetagger.cases.context import ASSERTIONS, Context, count, count_in
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import SUSPECT, assign_roles
 from aetagger.cases.pairs import Pairs, describe_pairs, nearby
+from aetagger.cases.times.expressions import ANCHORS, CLOCK, DURATION, KINDS, UNSTATED
 from aetagger.cases.times.finding import find_times
-from aetagger.kernels import Ints, Longs
+from aetagger.kernels import Flags, Ints, Longs
 from aetagger.labels import DRUGS
 from aetagger.text.column import Column
 
+# A time's form is its kind, or its anchor if it has one.
+FORMS = (*KINDS[:DURATION], *ANCHORS[1:], "")
+_NO_FORM = len(FORMS) - 1
 _SENTENCES_BACK = 3
+_CLOCK_GAP = 3  # tokens between an hour and its day, as in ", at about"
+_LONGEST_SEPARATOR = 3  # tokens, as in ", and a"
 _CHANGES = ("stop", "off", "reduce", "increase")
 _PREVIOUS = ("no time before", "same sentence", "sentence before", "two before", "further")
 
 
-def points_in_time(cases: CaseBatch) -> Longs:
-    """Return the indexes of the times that can date something.
+class Points(NamedTuple):
+    """The times that can date something, with their indexes among all times."""
 
-    Those are dates, relative times, durations that follow a dose, and hours with no day beside.
+    indexes: Longs
+    first: Ints
+    stop: Ints
+    forms: Ints
+
+
+class EventLists(NamedTuple):
+    """Runs of events that are named together, and so share a time.
+
+    `events` holds the mentions, and `owners` their lists. `leaders` holds each list's first
+    mention.
     """
-    times = cases.batch.get(find_times)
-    kinds = Column.of(["relative" if one.anchor else one.kind for one in times.expressions])
-    is_day = kinds.lookup({"date": 1, "relative": 1}) > 0
-    _, opening, closing, _ = cases.get(Context).bounds(times.first)
-    has_day = count(times.first[is_day], (opening, np.minimum(closing, times.stop + 4))) > 0
-    return (is_day | ((kinds.lookup({"time": 1}) > 0) & ~has_day)).nonzero()[0]
+
+    events: Longs
+    owners: Longs
+    leaders: Longs
+    first: Ints
+    stop: Ints
+
+
+def points_in_time(cases: CaseBatch) -> Points:
+    """Return dates, relative times, durations that follow a dose, and hours with no day beside."""
+    first, stop, expressions, _ = cases.batch.get(find_times)
+    kinds, anchors = expressions["kind"], expressions["anchor"]
+    is_day = (kinds < CLOCK) | (anchors > 0)
+    is_point = is_day | (kinds == CLOCK)
+    sentences = cases.batch.sentence_ids.take(first)
+    adjoins = (first[1:] - stop[:-1] <= _CLOCK_GAP) & (sentences[1:] == sentences[:-1])
+    is_point[1:] &= is_day[1:] | ~(adjoins & is_day[:-1])
+    is_point[:-1] &= is_day[:-1] | ~(adjoins & is_day[1:])
+    indexes = is_point.nonzero()[0]
+    forms = np.where(anchors, anchors + (DURATION - 1), kinds)
+    return Points(indexes, first[indexes], stop[indexes], forms[indexes])
+
+
+def event_lists(cases: CaseBatch) -> EventLists:
+    """A list has one assertion, and neither a time nor a sentence's end inside it."""
+    context = cases.get(Context)
+    events = cases.having("event").nonzero()[0]
+    first, stop = cases.spans.first[events], cases.spans.stop[events]
+    passed = cases.get(points_in_time).first.searchsorted(first)
+    # Neither count ever falls, so their sum changes whenever one does.
+    places, assertions = passed + context.sentences[events], context.assertions[events]
+    opens = np.ones(len(events) + 1, np.bool_)
+    opens[1:-1] = (
+        (first[1:] - stop[:-1] > _LONGEST_SEPARATOR)
+        | (places[1:] != places[:-1])
+        | (assertions[1:] != assertions[:-1])
+    )
+    edges = opens.nonzero()[0]
+    owners, leading = opens[:-1].cumsum() - 1, edges[:-1]
+    return EventLists(events, owners, events[leading], first[leading], stop[edges[1:] - 1])
 
 
 def time_examples(cases: CaseBatch) -> Examples:
     """Describe each of the `points_in_time`."""
     batch, context = cases.batch, cases.get(Context)
-    times, points = batch.get(find_times), cases.get(points_in_time)
-    first, stop = times.first[points], times.stop[points]
+    indexes, first, stop, forms = cases.get(points_in_time)
     ranges = context.ranges(first, stop)
-    report = ranges["earlier"][0], ranges["later"][1]
-    previous = np.arange(-1, len(points) - 1)
-    has_previous = (first[previous] >= report[0]) & (previous >= 0)
-    since = np.where(has_previous, stop[previous], report[0]), first
+    start, opening, closing = ranges["earlier"][0], ranges["before"][0], ranges["after"][1]
+    previous = np.arange(-1, len(first) - 1)
+    has_previous = (first[previous] >= start) & (previous >= 0)
+    since = np.where(has_previous, stop[previous], start), first
     sentences = batch.sentence_ids.take(first)
-    sentences_since = np.minimum(sentences - sentences[previous], 3)
-    suspects, others = cases.get(_drug_tokens)
-    exposures = np.sort(np.concatenate([suspects, context.grouped("vaccine", "dose")]))
-    events = cases.spans.first[cases.having("event")]
-    expressions = [times.expressions[point] for point in points.tolist()]
-    forms = Column.of([one.anchor or one.kind for one in expressions])
-
-    def near(tokens: Ints, side: str, reach: int) -> Column:
-        low, high = ranges[side]
-        span: Range = (np.maximum(low, first - reach), first)
-        return count_in(
-            tokens, span if side == "before" else (stop, np.minimum(high, stop + reach)), 1
-        )
-
+    sentences_since = has_previous * (1 + np.minimum(sentences - sentences[previous], 3))
+    suspects, events = cases.get(_suspects).first, cases.get(event_lists).first
+    has_suspect = count(suspects, since) > 0
+    shifts = batch.get(find_times).expressions["days"][indexes]
     traits = {
-        "form": forms,
-        "previous_form": Column(
-            np.where(has_previous, forms.ids[previous], len(forms.keys)), [*forms.keys, ""]
-        ),
-        "previous": Column((has_previous * (1 + sentences_since)).astype(np.int32), _PREVIOUS),
-        "adjoins": flag(has_previous & (first - since[0] <= 1) & (sentences_since == 0)),
-        "backward": flag(np.array([(one.days or 0) < 0 for one in expressions], np.bool_)),
+        "form": Column(forms, FORMS),
+        "previous_form": Column(np.where(has_previous, forms[previous], _NO_FORM), FORMS),
+        "previous": Column(sentences_since, _PREVIOUS),
+        "adjoins": flag((first - since[0] <= 1) & (sentences_since == 1)),
+        "backward": flag((shifts < 0) & (shifts != UNSTATED)),
         "section": context.section(first),
-        "exposures_since": count_in(exposures, since, 1),
-        "changed_since": flag(context.has(since, *_CHANGES) & (count(suspects, since) > 0)),
+        "exposures_since": _yes_or_no(has_suspect | context.has(since, "vaccine", "dose")),
+        "changed_since": flag(has_suspect & context.has(since, *_CHANGES)),
         "events_since": count_in(events, since, 1),
-        "events_before": count_in(events, (report[0], first), 1),
-        "suspect_before": near(suspects, "before", 20),
-        "suspect_after": near(suspects, "after", 10),
-        "other_drug_before": near(others, "before", 10),
-        "other_drug_after": near(others, "after", 10),
+        "events_before": count_in(events, (start, first), 1),
+        "suspect_before": count_in(suspects, (np.maximum(opening, first - 20), first), 1),
+        "suspect_after": count_in(suspects, (stop, np.minimum(closing, stop + 10)), 1),
     }
     return Examples(context.layers, ranges | {"since": since}, traits)
 
 
 def time_pairs(cases: CaseBatch, uses: Column, days: Column) -> tuple[Pairs, Examples]:
-    """Describe each event with each time near it, given two traits of the `points_in_time`.
-
-    The tails are indexes of mentions, and the heads of those points.
-    """
-    batch, context, spans = cases.batch, cases.get(Context), cases.spans
-    times, points = batch.get(find_times), cases.get(points_in_time)
-    first, stop = times.first[points], times.stop[points]
-    events = cases.having("event").nonzero()[0]
-    tails, heads = nearby(batch, spans.first[events], first, most=2, back=_SENTENCES_BACK, ahead=1)
-    tails = events[tails]
+    """Describe each of the `event_lists` with each point near it, given two traits of points."""
+    batch, context, lists = cases.batch, cases.get(Context), cases.get(event_lists)
+    _, first, stop, forms = cases.get(points_in_time)
+    tails, heads = nearby(batch, lists.first, first, most=1, back=_SENTENCES_BACK, ahead=1)
     # A past, imagined or other person's event does not follow on from the story's last time.
-    kept = context.asserted("present", "possible", "negated")[tails]
-    kept |= context.sentences[tails] == batch.sentence_ids.take(first[heads])
+    leaders = lists.leaders[tails]
+    kept = context.asserted("present", "possible", "negated")[leaders]
+    kept |= context.sentences[leaders] == batch.sentence_ids.take(first[heads])
     tails, heads = tails[kept], heads[kept]
     ranges, traits = describe_pairs(
-        context, (spans.first[tails], spans.stop[tails]), (first[heads], stop[heads]), first
+        context, (lists.first[tails], lists.stop[tails]), (first[heads], stop[heads]), first
     )
-    forms = cases.get(time_examples).traits["form"]
     own_sentence = ranges["head_before"][0], ranges["head_after"][1]
-    report = ranges["earlier"][0], ranges["later"][1]
-    is_about_drug = ~context.has(report, "vaccine") & (
-        count(cases.get(_drug_tokens)[0], report) > 0
-    )
+    is_about_drug = cases.get(_suspects).has_drug[cases.reports[leaders[kept]]]
     traits |= {
-        "form": Column(forms.ids[heads], forms.keys),
+        "form": Column(forms[heads], FORMS),
         "use": Column(uses.ids[heads], uses.keys),
         "days": Column(days.ids[heads], days.keys),
-        "assertion": Column(context.assertions[tails], ASSERTIONS),
-        "events_with_time": count_in(spans.first[events], own_sentence, 1),
+        "assertion": Column(context.assertions[leaders[kept]], ASSERTIONS),
+        "events_with_time": count_in(lists.first, own_sentence, 1),
         "about": Column(is_about_drug.astype(np.int32), ("a vaccine", "a drug")),
     }
     return Pairs(tails, heads), Examples(context.layers, ranges, traits)
 
 
-def _drug_tokens(cases: CaseBatch) -> tuple[Ints, Ints]:
-    """Return the first tokens of the suspects' mentions, and of the other drugs'."""
+class _Suspects(NamedTuple):
+    """The first tokens of the suspects' mentions, and the reports that are about no vaccine."""
+
+    first: Ints
+    has_drug: Flags
+
+
+def _suspects(cases: CaseBatch) -> _Suspects:
+    has_drug = np.zeros(len(cases.documents), np.bool_)
     if not cases.having(*DRUGS).any():
-        return np.empty(0, np.int32), np.empty(0, np.int32)
+        return _Suspects(np.empty(0, np.int32), has_drug)
     products = cases.get(Products)
     is_suspect = cases.get(assign_roles).indexes[products.owners] == SUSPECT
-    return products.first[is_suspect], products.first[~is_suspect]
+    has_drug[products.reports[is_suspect & ~products.is_vaccine]] = True
+    has_drug[cases.batch.document_ids[cases.get(Context).grouped("vaccine")]] = False
+    return _Suspects(products.first[is_suspect], has_drug)
+
+
+def _yes_or_no(marked: Flags) -> Column:
+    return Column(marked.astype(np.int32), ("no", "yes"))

@@ -1,4 +1,4 @@
-"""The words and patterns of time expressions, in the notation of `automaton`."""
+"""The words of time expressions: the sets that the patterns name, and what each word means."""
 
 from collections.abc import Collection
 
@@ -17,42 +17,46 @@ UNITS_PLACE = {word: number for number, word in enumerate(_SMALL_NUMBERS.split()
 TENS = {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
 
 # Each unit's ISO 8601 pattern and length in days.
-UNITS = {
-    word: unit
-    for unit, words in {
-        ("PT{}S", 1 / 86_400): "seconds sec secs",
-        ("PT{}M", 1 / 1440): "minute minutes min mins moments",
-        ("PT{}H", 1 / 24): "hour hours hr hrs h",
-        ("P{}D", 1.0): "day days d night nights",
-        ("P{}W", 7.0): "week weeks wk wks",
-        ("P{}M", 30.4): "month months mo mos mon mth mths",
-        ("P{}Y", 365.25): "year years yr yrs",
-    }.items()
-    for word in words.split()
+_UNIT_NAMES = {
+    ("PT{}S", 1 / 86_400): "seconds sec secs",
+    ("PT{}M", 1 / 1440): "minute minutes min mins moments",
+    ("PT{}H", 1 / 24): "hour hours hr hrs h",
+    ("P{}D", 1.0): "day days d night nights",
+    ("P{}W", 7.0): "week weeks wk wks",
+    ("P{}M", 30.4): "month months mo mos mon mth mths",
+    ("P{}Y", 365.25): "year years yr yrs",
 }
+UNITS = {word: unit for unit, words in _UNIT_NAMES.items() for word in words.split()}
 
 VACCINE_WORDS = """vax vaxs vac vacc vaccine vaccines vaccination vaccinations vaccinated
     immunization immunizations immunisation immunisations immunized immunised imm immun shot shots
-    jab booster inoculation"""
+    jab booster inoculation imms immuns imz iz vacs vaccs"""
 DOSE_WORDS = (
     "dose doses injection injections inj inject infusion administration drug medication therapy"
 )
 EXPOSURE_WORDS = frozenset(f"{VACCINE_WORDS} {DOSE_WORDS}".split())
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-ORDINALS = (
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
+_WEEKDAY_NAMES = (
+    *("monday", "tuesday tues", "wednesday wed weds", "thursday thur thurs"),
+    *("friday fri", "saturday", "sunday"),
 )
-AFTER_WORDS = frozenset({"after", "aft", "post", "p", "following", "from", "of", "into"})
-BEFORE_WORDS = frozenset({"before", "prior", "earlier", "previously"})
+WEEKDAYS = [names.split()[0] for names in _WEEKDAY_NAMES]
+_ORDINAL_NAMES = "first second third fourth fifth sixth seventh eighth ninth tenth"
+ORDINALS = _ORDINAL_NAMES.split()
+_SYNONYMS = {
+    "after": "aft post following from of into past",
+    "later": "afterwards afterward thereafter",
+    "earlier": "previously",
+    "before": "prior",
+    "within": "w with less",
+    "few": "several many some",
+    "day": "noc nite",
+    "minute": '"',
+    "history": "hx",
+    "half": "½",
+    "2": "couple",
+    "a": "an",
+}
+_FILLERS = "the his her my for x lasted lasting over to or through than in s , . - ' # + :"
 
 # Stand-ins for the numbers that are not listed: those of 8 to 10 characters, and shorter ones.
 LONG_NUMBER, OTHER_NUMBER = "<long>", "<number>"
@@ -65,12 +69,14 @@ def _numerals(low: int, high: int) -> list[str]:
 def word_sets() -> dict[str, Collection[str]]:
     """Return the sets of words that the patterns name."""
     years = _numerals(1900, 2099)
+    clocks = [f"{hour:02}{minute:02}" for hour in range(24) for minute in range(60)]
+    short_clocks = [clock[1:] for clock in clocks if "0100" <= clock < "1000"]
     listed = {
         "UNIT_PLURAL": "seconds minutes mins moments hours hrs days weeks months years",
         "SOME": "few several couple many some",
         "ABOUT": "about approx approximately around appx apx roughly nearly almost",
         "ORDINAL": "st nd rd th",
-        "DAYTIME": "day morning afternoon evening night noc eve am pm date",
+        "DAYTIME": "day morning afternoon evening night noc nite eve am pm date",
         "MEASURE": """mg mcg µg ug g gm kg lb lbs ml cc iu units unit u mm cm inch inches mmhg meq
             % tsp tab tabs tablet tablets strength dilution""",
         "SCALE": "pain bp pressure grade score rated rating scale murmur titer titre apgar vision",
@@ -78,10 +84,11 @@ def word_sets() -> dict[str, Collection[str]]:
         "PERSON": "male female man woman boy girl child infant baby m f",
         "VISIT": "shots vaccines vaccinations immunizations check checkup visit well wcc",
         "AFTER": "after aft post p following",
-        "DATED": "on since until till dated",
+        "DATED": "on since until till dated began started starting beginning onset",
+        "SHOT": "injection inject inj infusion vaccination immunization vaccine vax shot shots",
     }
     return {name: words.split() for name, words in listed.items()} | {
-        "WEEKDAY": WEEKDAYS,
+        "WEEKDAY": " ".join(_WEEKDAY_NAMES).split(),
         "NTH": ORDINALS,
         "MONTH": MONTHS,
         "MONTH_NAME": _MONTH_NAMES.split(),
@@ -92,7 +99,10 @@ def word_sets() -> dict[str, Collection[str]]:
         "YY": [f"{number:02}" for number in range(100)],
         "YY_ONLY": _numerals(32, 99),
         "YYYY": years,
-        "N": [*_numerals(0, 99), *years, OTHER_NUMBER],
+        "PADDED": [f"0{number}" for number in range(1, 10)],
+        "HHMM": clocks,
+        "HMM": short_clocks,
+        "N": {*_numerals(0, 99), *years, *clocks, *short_clocks, OTHER_NUMBER},
         "SMALL": UNITS_PLACE,
         "TENS": TENS,
         "UNIT": UNITS,
@@ -101,147 +111,17 @@ def word_sets() -> dict[str, Collection[str]]:
     }
 
 
-_COUNT = "N|SMALL|TENS"
-_AMOUNTS = (
-    f"{_COUNT} -? UNIT",
-    f"{_COUNT} -|to|or {_COUNT} -? UNIT",
-    "TENS -? SMALL -? UNIT",
-    "N? M / M UNIT",
-    "N|SMALL UNIT and|,? N|SMALL UNIT",
-    "a|an? SOME of? UNIT",
-    "half? a|an half? UNIT",
-    "half UNIT",
-    "UNIT_PLURAL",
-    "N|SMALL -? and|& -? a -? half -? UNIT",
-    "N ½ UNIT",
-    "a|an|N|SMALL UNIT and a half",
-    "a|SMALL hundred and? TENS? -? SMALL? UNIT",
-    "a fortnight",
-)
-_WITHIN = ("within|after", "w / in", "with in", "less than")
-_THE_EXPOSURE = "/|-? the|his|her|my? EXPOSURE"
-_DAY = "D ORDINAL? of|-|/|.?"
-_PROMPTLY = "immediately|immed|immediate|instantly|shortly|soon|right|just|directly"
-
-# The patterns of each form of expression. `values` has a reader for each form.
-PATTERNS = {
-    "numeric": [
-        *(f"D {mark} D {mark} YY|YYYY" for mark in "/-"),
-        *(f"YYYY {mark} M {mark} D" for mark in "/-"),
-        "D . D . YYYY",
-        "~DATED D / D",
-        "M / D_ONLY",
-        "D_ONLY / M ~:",
-        "M / D ~:",
-    ],
-    "packed": [LONG_NUMBER],
-    "compact": [f"~DATED|date {LONG_NUMBER}", f"~date ~: {LONG_NUMBER}"],
-    "numeric_month": ["M / YYYY", "YYYY - M", "~DATED M / YY_ONLY", "~in M / YY"],
-    "named": [
-        f"{_DAY} MONTH",
-        f"{_DAY} MONTH .? -|/|'? YY|YYYY",
-        f"{_DAY} MONTH .? ,|of YYYY",
-        f"{_DAY} MONTH ~YY ~UNIT_PLURAL|MEASURE",
-        f"{_DAY} MONTH ~YY ~: ~YY",
-        "MONTH .? -|/|the? D ORDINAL?",
-        "MONTH .? D ORDINAL? ,|of? YYYY",
-        "MONTH .? D ORDINAL? ,? ' YY",
-        "MONTH -|/ D -|/ YY|YYYY",
-        "YYYY -|/ MONTH -|/ D",
-        "MONTH .? of|,|-|/? YYYY",
-        "MONTH .? of|-|/? YY_ONLY",
-        "MONTH of? ' YY",
-        "~in|since|until|early|late|mid|last MONTH_NAME",
-        "~in|since|until|during|early|late|between|around YYYY",
-    ],
-    "days_of_month": [
-        "D ORDINAL? - D ORDINAL? MONTH ,? YYYY?",
-        "~from|between|on D ORDINAL? ,? D? to|and|through D ORDINAL? of? MONTH ,? YYYY?",
-        "MONTH D ORDINAL? -|to|through|and D ORDINAL? ,? YYYY",
-    ],
-    "day_of_month": ["~on|by|since|until ~the D ORDINAL"],
-    "clock": ["HOUR : YY am|pm?", "M am|pm", "HOUR : YY a|p . m", "M a|p . m", "noon|midnight"],
-    "offset": [
-        *(
-            f"ABOUT? {amount} {direction}"
-            for amount in _AMOUNTS
-            for direction in (
-                "later|afterwards|afterward|thereafter|ago|earlier|previously|before|prior|AFTER",
-                f",? AFTER|before|from {_THE_EXPOSURE}",
-                "after that|this",
-                f"prior to {_THE_EXPOSURE}",
-            )
-        ),
-        *(
-            f"{within} ABOUT? {amount} {ending}"
-            for within in _WITHIN
-            for amount in _AMOUNTS
-            for ending in ("of|AFTER?", f"of|from|AFTER {_THE_EXPOSURE}")
-        ),
-        "p / N UNIT",
-        "in ABOUT? N|SMALL hours|hrs|hour|hr|minutes|min|mins",
-        "N|SMALL UNIT into",
-        "N|SMALL UNIT s / p",
-    ],
-    "latency": ["~latency|onset ~:|of|was N UNIT"],
-    "numbered_day": [
-        "day|week #|+? N|SMALL",
-        "NTH day|night|morning|week",
-        "D ORDINAL day|night",
-        f"day #|+? N|SMALL AFTER|of {_THE_EXPOSURE}",
-        f"NTH day|night|morning AFTER|of {_THE_EXPOSURE}",
-        f"D ORDINAL day|night AFTER|of {_THE_EXPOSURE}",
-    ],
-    "weekday": ["WEEKDAY DAYTIME?"],
-    "nearby": [
-        "next|following|same DAYTIME AFTER?",
-        f"next|following|same|the DAYTIME AFTER|of|as {_THE_EXPOSURE}",
-        "the DAYTIME after|before",
-        "later? that DAYTIME",
-        "later in the DAYTIME",
-        "~in|during|through|throughout the evening|night",
-        "middle of the night",
-        f"DAYTIME of {_THE_EXPOSURE}",
-        "~by the? afternoon|evening|night",
-        f"day|morning|am AFTER {_THE_EXPOSURE}",
-        "next|following week|month|year",
-        "immediately|immed|instantly|overnight",
-        "right away",
-        f"{_PROMPTLY} AFTER|afterwards|thereafter",
-        f"{_PROMPTLY} AFTER|upon {_THE_EXPOSURE}",
-    ],
-    "floating": [
-        "today|yesterday|tonight|tomorrow",
-        "last night|week|month|year",
-        "this morning|afternoon|evening|am",
-    ],
-    "from_exposure": [
-        f"for|x ABOUT? {amount} {after} ~EXPOSURE"
-        for amount in (*_AMOUNTS[:2], _AMOUNTS[5])
-        for after in ("~AFTER", "~p ~/", "~AFTER ~the|his|her|my")
-    ],
-    "duration": [
-        *(f"for|x|lasted|lasting|over|past|last ABOUT? {amount}" for amount in _AMOUNTS),
-        f"{_COUNT} -? PLAIN_UNIT",
-        f"{_COUNT} -|to|or {_COUNT} -? PLAIN_UNIT",
-        "TENS -? SMALL -? PLAIN_UNIT",
-        "a? SOME of? UNIT_PLURAL",
-    ],
-}
-
-# Ages, rates, scores and measures. They win by being longer than the time that they hold.
-LOOKALIKES = [
-    *(f"for|over? {amount} -? old|PERSON|VISIT|gestation|pregnant" for amount in _AMOUNTS[:5]),
-    *(f"{amount} of age|life|gestation|pregnancy" for amount in _AMOUNTS[:5]),
-    *(f"age|aged|every|q|per of|:? {amount}" for amount in _AMOUNTS[:3]),
-    "N? times|x|once|twice|MEASURE a|/ N? UNIT",
-    "~at N|SMALL month|months|mo|mos",
-    "immediately life",
-    "N / N SCALE|MEASURE|PORTION",
-    "N /|- N /|- N MEASURE",
-    "SCALE of|was|is|at|:? N / N",
-    "MONTH? N MEASURE",
-    "N / N",
-    "N : N MEASURE",
-    "titer|titre|ratio|ana|epinephrine|epi of|was? N : N",
-]
+def senses() -> dict[str, str]:
+    """Return the one word that the readers see for each of its synonyms, or "" to hide it."""
+    sets = word_sets()
+    hidden = [*sets["ABOUT"], *sets["ORDINAL"], *_FILLERS.split()]
+    return {
+        **{f"{number:02}": str(number) for number in range(10)},
+        **{word: str(number) for word, number in UNITS_PLACE.items()},
+        **{word: word[:3] for word in MONTHS},
+        **{word: names.split()[0] for names in _WEEKDAY_NAMES for word in names.split()},
+        **{word: names.split()[0] for names in _UNIT_NAMES.values() for word in names.split()},
+        **{word: sense for sense, words in _SYNONYMS.items() for word in words.split()},
+        **dict.fromkeys(EXPOSURE_WORDS, "dose"),
+        **dict.fromkeys(hidden, ""),
+    }

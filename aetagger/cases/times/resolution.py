@@ -1,167 +1,194 @@
-"""Resolves the times of one report against its start date and against each other."""
+"""Resolves each report's times against its start date and against each other.
+
+A moment is a day of the calendar. Where the start's day is not known, it stands at _FLOATING, far
+beyond the calendar, so that moments can still be counted from it.
+"""
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import replace
+import numpy as np
 
 from aetagger.cases.times.calendar import (
+    DAY_KNOWN,
     LAST_DAY,
-    date_order,
-    iso_day,
+    MONTH_KNOWN,
+    PRECISIONS,
+    day_of,
     ordinal_day,
-    settle,
-    with_centuries,
 )
-from aetagger.cases.times.values import Expression
-from aetagger.document import Time
+from aetagger.cases.times.expressions import (
+    AFTER_DOSE,
+    AGO,
+    ANY_ORDER,
+    CLOCK,
+    DATE,
+    DAY_FIRST,
+    EITHER,
+    MONTH_FIRST,
+    RELATIVE,
+    UNSTATED,
+    Records,
+)
+from aetagger.kernels import Ints, Longs, inner_kernel, kernel
 
 # What a time dates: something in the story, the giving of a suspect, or something aside from the
-# story, such as a birth, an expiry or the report itself.
+# story, such as a birth, an expiry or the report itself. A duration dates NOTHING.
 USES = ("story", "exposure", "aside")
-STORY, EXPOSURE, ASIDE = range(3)
+STORY, EXPOSURE, ASIDE, NOTHING = range(4)
 # What a relative time counts from. One that "restates" names the same day as the time before it.
 ORIGINS = ("unknown", "exposure", "previous", "restates")
 UNKNOWN, FROM_EXPOSURE, FROM_PREVIOUS, RESTATES = range(4)
 
-
-class Point(Struct, frozen=True, gc=False):
-    """A date or relative time, with what the classifiers made of it."""
-
-    time: Time
-    expression: Expression
-    use: int
-    origin: int
+_ORDERS = {"month_first": MONTH_FIRST, "day_first": DAY_FIRST}
+_FLOATING, _FAR = 1 << 29, 1 << 28
+_MONDAY = 1
+# How many years after a report's own its other dates may lie. One aside from the story, such as a
+# birth, is more likely long past.
+_YEARS_AHEAD, _YEARS_AHEAD_IF_ASIDE = 25, 6
 
 
-class _Moment(Struct, frozen=True, gc=False):
-    """Where a time lies, as far as is known: on the calendar, from the start, and in the week."""
+class Resolved(NamedTuple):
+    """Each time's days from the start, or UNSTATED, and its stamp for `iso_date`, or 0."""
 
-    day: int | None = None
-    days: int | None = None
-    weekday: int | None = None
-
-    def plus(self, shift: int) -> "_Moment":
-        return _Moment(
-            None if self.day is None else self.day + shift,
-            None if self.days is None else self.days + shift,
-            None if self.weekday is None else self.weekday + shift,
-        )
+    days: Ints
+    stamps: Ints
 
 
-_NOWHERE = _Moment()
-_HAS_SHORT_YEAR, _READINGS = attrgetter("has_short_year"), attrgetter("readings")
+def resolve(
+    times: Records, uses: Ints, origins: Ints, bounds: Longs, metas: Sequence[Mapping[str, Any]]
+) -> Resolved:
+    """Report `i` has the times from `bounds[i]` up to the next."""
+    starts = [ordinal_day(str(meta.get("start_date") or "")) for meta in metas]
+    customs = [_ORDERS.get(str(meta.get("date_order")), ANY_ORDER) for meta in metas]
+    resolved = Resolved(np.full(len(times), UNSTATED, np.int32), np.zeros(len(times), np.int32))
+    _resolve(times, uses, origins, bounds, np.array([starts, customs], np.int64), *resolved)
+    return resolved
 
 
-def resolve(points: Sequence[Point], meta: Mapping[str, Any]) -> None:
-    """Fill in each time's `value` and `days`, where the report settles them."""
-    start = ordinal_day(str(stated)) if (stated := meta.get("start_date")) else None
-    expressions = [point.expression for point in points]
-    if any(map(_HAS_SHORT_YEAR, expressions)):
-        expressions = with_centuries(expressions, [point.use == ASIDE for point in points], start)
-    order = None
-    if any(map(_READINGS, expressions)):
-        order = date_order(expressions, meta.get("date_order"), start)
-    story = _Story(start or _stated_start(points, expressions, order), order)
-    for point, expression in zip(points, expressions, strict=True):
-        time, moment = point.time, story.follow(expression, point.use, point.origin)
-        time.value, time.days, day = expression.value, moment.days, moment.day
-        if day and 0 < day <= LAST_DAY and expression.kind in ("date", "relative"):
-            time.value = iso_day(day)[:7] if expression.rough else iso_day(day)
+@kernel
+def _resolve(
+    times: Records,
+    uses: Ints,
+    origins: Ints,
+    bounds: Longs,
+    fields: Longs,
+    days: Ints,
+    stamps: Ints,
+) -> None:
+    for report in range(len(bounds) - 1):
+        low, high, start = bounds[report], bounds[report + 1], fields[0, report]
+        start = _settle_dates(times, uses, low, high, start, fields[1, report], stamps)
+        _follow_story(times, uses, origins, low, high, start, days, stamps)
 
 
-class _Story:
-    """Follows a narrative's times in order, keeping the moments that later ones count from."""
-
-    def __init__(self, start: int | None, order: str | None) -> None:
-        self._start, self._order = start, order
-        self._first_dose = self._dose = _Moment(start, 0)
-        self._previous = self._now = _NOWHERE
-        self._last_date: int | None = None
-        self._is_exposed = False
-        self._hour = ""
-
-    def follow(self, expression: Expression, use: int, origin: int) -> _Moment:
-        if expression.kind == "date":
-            moment = self._date(expression)
-        elif expression.kind == "time":
-            moment = self._clock(expression.value or "", origin)
+@inner_kernel
+def _settle_dates(
+    times: Records, uses: Ints, low: int, high: int, start: int, custom: int, stamps: Ints
+) -> int:
+    """Stamp the dates of one report. Return the start: the given one, or else the stated one."""
+    # Two-digit years follow the start, or a year in full, or else the story's first date.
+    in_full = in_story = aside = proven = matching = 0
+    for at in range(high - 1, low - 1, -1):
+        time = times[at]
+        if not time["has_short_year"]:
+            in_full = max(in_full, time["year"])
+        elif uses[at] == ASIDE:
+            aside = time["year"]
         else:
-            moment = self._relative(expression, origin)
-        self._hour = expression.value or "" if expression.kind == "time" else ""
-        if use == EXPOSURE:
-            moment = self._exposure(expression, moment)
-        elif expression.kind == "date":
-            self._dose = self._first_dose
-        if use != ASIDE:
-            self._previous = _Moment(None, moment.days) if expression.rough else moment
-        return moment
+            in_story = time["year"]
+        if time["order"] != EITHER:
+            proven |= time["order"]
+    year = start * 400 // 146_097 + 1 if start else in_full or in_story or aside
+    year = max(year, 100)
 
-    def _date(self, expression: Expression) -> _Moment:
-        near = self._start or self._last_date
-        day = expression.day or settle(expression.readings, self._order, near)
-        self._last_date = day or self._last_date
-        return _Moment(day, day - self._start if day and self._start else None)
+    # The writer's own dates outrank the source's custom. Failing both, one of the dates may be the
+    # start in one order only. Dates that disagree settle nothing.
+    for at in range(low, high if start and not (proven or custom) else low):
+        for order in range(MONTH_FIRST, EITHER if times[at]["order"] == EITHER else 0):
+            matching |= order * (day_of(times[at], year + _YEARS_AHEAD, order, start) == start)
+    order = proven or custom or matching
 
-    def _relative(self, expression: Expression, origin: int) -> _Moment:
-        if origin == RESTATES and self._previous != _NOWHERE:
-            return self._previous
-        if expression.weekday is not None:
-            return self._weekday(expression.weekday, origin)
-        if expression.days is None:
-            return _NOWHERE
-        if expression.anchor == "now" and self._now != _NOWHERE:
-            return self._now.plus(expression.days)
-        if origin == UNKNOWN or (origin == FROM_EXPOSURE and expression.anchor == "now"):
-            return _NOWHERE
-        follows_on = origin == FROM_PREVIOUS and expression.anchor != "exposure"
-        return (self._previous if follows_on else self._dose).plus(expression.days)
-
-    def _clock(self, hour: str, origin: int) -> _Moment:
-        """An hour is of the story's day, or of the next if the story had reached a later one."""
-        if origin == UNKNOWN:
-            return _NOWHERE
-        known = self._dose if origin == FROM_EXPOSURE else self._previous
-        return known.plus(hour < self._hour)
-
-    def _weekday(self, weekday: int, origin: int) -> _Moment:
-        """A weekday is the next such day of the story."""
-        known = (
-            self._dose if origin == FROM_EXPOSURE or self._previous == _NOWHERE else self._previous
-        )
-        today = known.weekday if known.day is None else known.day - 1  # day 1 was a Monday
-        if today is None or origin == UNKNOWN:
-            return _Moment(weekday=weekday)
-        return known.plus((weekday - today) % 7)
-
-    def _exposure(self, expression: Expression, moment: _Moment) -> _Moment:
-        """Note a dose. The first is the start, even if its own day is not known."""
-        is_start = not self._is_exposed and moment.days is None
-        if expression.kind == "date" and self._start:
-            is_start = False
-        self._is_exposed = True
-        if is_start:
-            self._dose = _Moment(self._start, 0, moment.weekday)
-            if expression.anchor == "now" and expression.days is not None:
-                self._now = self._dose.plus(-expression.days)
-            self._previous = self._dose
-            return self._dose if expression.kind != "date" else replace(self._dose, day=None)
-        if expression.kind == "date" and (moment.days or 0) >= (self._dose.days or 0):
-            self._dose = moment if moment.day else self._first_dose
-        return moment
-
-
-def _stated_start(
-    points: Sequence[Point], expressions: Sequence[Expression], order: str | None
-) -> int | None:
-    """Return the date of the first exposure in the text, or of the last dose listed with it."""
-    start = None
-    for point, expression in zip(points, expressions, strict=True):
-        if point.use == EXPOSURE and expression.kind == "date":
-            day = expression.day or settle(expression.readings, order, start)
-            start = max(day, start or day) if day else None
-        elif start:
+    # The text states the start by its first dated exposure, or the last dose listed with it.
+    for at in range(low, low if start else high):
+        if uses[at] == EXPOSURE and times[at]["kind"] == DATE:
+            day = day_of(times[at], year + _YEARS_AHEAD, order, start)
+            start = max(day, start) if day and times[at]["day"] else 0
+        elif start and uses[at] != NOTHING:
             break
+
+    near = start
+    for at in range(low, high):
+        time = times[at]
+        ahead = _YEARS_AHEAD_IF_ASIDE if uses[at] == ASIDE else _YEARS_AHEAD
+        day = day_of(time, year + ahead, order, near)
+        if day:
+            stamps[at] = PRECISIONS * day + (DAY_KNOWN if time["day"] else min(time["month"], 1))
+            near = start or (day if time["day"] else near)
     return start
+
+
+@inner_kernel
+def _follow_story(
+    times: Records,
+    uses: Ints,
+    origins: Ints,
+    low: int,
+    high: int,
+    start: int,
+    days: Ints,
+    stamps: Ints,
+) -> None:
+    """Follow one report's times in order, keeping the moments that later ones count from."""
+    zero = dose = start or _FLOATING
+    previous = now = minute = UNSTATED
+    monday, opening, was_rough = _MONDAY, high, False
+    # The first exposure is the start. "Two weeks ago" or "on Friday" then places the others.
+    for at in range(high - 1, low - 1, -1):
+        opening = at if uses[at] == EXPOSURE else opening
+    if opening < high:
+        time = times[opening]
+        if time["days"] != UNSTATED and (time["anchor"] == AGO or time["days"] < 0):
+            now = zero - time["days"]
+        elif time["weekday"] != UNSTATED:
+            monday = zero - time["weekday"]
+
+    for at in range(low, high):
+        time, use, origin = times[at], uses[at], origins[at]
+        if use == NOTHING:
+            minute = time["minute"] if time["kind"] == CLOCK else minute
+            continue
+        moment, is_rough = UNSTATED, time["is_rough"] != 0
+        follows_on = origin != FROM_EXPOSURE and time["anchor"] != AFTER_DOSE
+        known = previous if follows_on else dose
+        if time["kind"] == DATE:
+            if stamps[at] % PRECISIONS == DAY_KNOWN:
+                moment = stamps[at] // PRECISIONS
+            if use != EXPOSURE or moment == UNSTATED:
+                dose = zero
+            elif start and moment >= dose:
+                dose = moment
+        elif origin == RESTATES and previous > -_FAR:
+            moment, is_rough = previous, was_rough
+        elif now != UNSTATED and (time["anchor"] == AGO or (follows_on and time["days"] < 0)):
+            moment = now + time["days"] if time["days"] != UNSTATED else UNSTATED
+        elif origin == UNKNOWN or (origin == FROM_EXPOSURE and time["anchor"] == AGO):
+            moment = UNSTATED
+        elif time["kind"] == CLOCK:  # of the story's day, or the next if a later hour has passed
+            moment = known + (time["minute"] < minute)
+        elif time["weekday"] != UNSTATED:  # the next such day
+            known = known if known > -_FAR else dose
+            if abs(known - monday) < _FAR:
+                moment = known + (monday + time["weekday"] - known) % 7
+        elif time["days"] != UNSTATED:
+            moment, is_rough = known + time["days"], is_rough or (follows_on and was_rough)
+        if at == opening and not (start and time["kind"] == DATE):
+            moment = zero
+
+        minute = time["minute"]
+        if use != ASIDE:
+            previous, was_rough = moment, is_rough
+        if abs(moment - zero) < _FAR:
+            days[at] = moment - zero
+        if 0 < moment <= LAST_DAY and time["kind"] == RELATIVE:
+            stamps[at] = PRECISIONS * moment + (MONTH_KNOWN if is_rough else DAY_KNOWN)

@@ -1,320 +1,209 @@
-"""Reads what a time expression says by itself, before the rest of its report is known."""
+"""Reads each form of time expression. A reader sees the `grammar.senses` of its tokens."""
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import date
-from functools import lru_cache
-from typing import Literal
+from functools import partial
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from aetagger.cases.times.grammar import (
-    AFTER_WORDS,
-    BEFORE_WORDS,
-    EXPOSURE_WORDS,
-    MONTHS,
-    ORDINALS,
-    TENS,
-    UNITS,
-    UNITS_PLACE,
-    WEEKDAYS,
+from aetagger.cases.times.expressions import (
+    AFTER_DOSE,
+    AFTER_NAMED,
+    AGO,
+    ANY_ORDER,
+    CLOCK,
+    DATE,
+    DAY_FIRST,
+    DURATION,
+    EITHER,
+    LATER,
+    MONTH_FIRST,
+    RELATIVE,
+    SPAN,
+    UNSTATED,
+    Expression,
+    dated,
 )
-from aetagger.document import DateOrder
-from aetagger.text.tokens import fold
+from aetagger.cases.times.grammar import MONTHS, ORDINALS, TENS, UNITS, WEEKDAYS
 
-# What an offset's own words say that it counts from: "after the shot", "later", "after", "ago".
-Anchor = Literal["exposure", "previous", "named", "now"]
-Readings = tuple[tuple[int, int, int], ...]
+Words = Sequence[str]
 
-_MONTH = re.compile("|".join(name for name in MONTHS if len(name) == 3))
-_NUMBERS = re.compile("[0-9]+")
 _AMOUNT = re.compile("[0-9]{1,4}([.,][0-9]{1,2})?")
-_GLUED_WORDS = re.compile("(?<=[a-z]{4})(?=[A-Z][a-z])")  # as the tokenizer parts "nextDay"
-_LONG_YEAR = re.compile("[0-9]{4}")
-_GLUED_YEAR = re.compile("([a-z]-?|' ?)[0-9]{2}$")
-_WORDS = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W\d]+|/")
 _DOTTED_DATE = re.compile(r"[0-9]{1,2}\.[0-9]{1,2}\.([0-9]{2}){1,2}|[0-9]{4}\.[0-9]{2}\.[0-9]{2}")
-# Cutting here leaves the amount alone, which many expressions share.
-_DIRECTION = re.compile(" (?:after|post|later|following|p ?/)")
-_DAY_AFTER = re.compile(r"(the\s+)?(day|morning|am)\s+(aft|p|following)")
-_LEAP_YEAR = 2000
-# Until a report's other dates say otherwise, two digits mean a year up to this one.
-_LAST_SHORT_YEAR = 2049
+_COMPACT_DATE = re.compile("(19|20)[0-9]{6}")
+_ANCHORS = {"dose": AFTER_DOSE, "ago": AGO} | dict.fromkeys(("after", "p", "before"), AFTER_NAMED)
+_BACKWARD = frozenset({"before", "earlier", "ago", "history"})
 # A wider range or bound, in days, does not say on which day something happened.
 _WIDEST_RANGE, _WIDEST_BOUND = 3, 7
 
 
-class Expression(Struct, frozen=True, gc=False):
-    """What the words alone say.
-
-    A whole date has its ordinal `day`. One that lacks its year, month or order has `readings`
-    instead, as (year or 0, month or 0, day), month first. `order` is what its numbers prove about
-    the writer's habit. An offset has `days` from its `anchor`, and is `rough` if counted in months.
-    A `weekday` counts from 0 for Monday.
-    """
-
-    kind: str
-    value: str | None = None
-    day: int | None = None
-    readings: Readings = ()
-    order: DateOrder | None = None
-    anchor: Anchor | None = None
-    days: int | None = None
-    rough: bool = False
-    weekday: int | None = None
-    has_short_year: bool = False
+def _numbers(words: Words) -> list[str]:
+    return list(filter(str.isdigit, words))
 
 
-Reader = Callable[[str], Expression | None]
+def _month(words: Words) -> int:
+    return next(filter(None, map(MONTHS.get, words)), 0)
 
 
-def calendar_day(year: int, month: int, day: int) -> date | None:
-    """Return the date, if there is one."""
-    try:
-        return date(year, month, day)
-    except ValueError:
-        return None
-
-
-@lru_cache(maxsize=1 << 13)
-def in_century(expression: Expression, last_year: int) -> Expression:
-    """Return a date whose two-digit year is the latest such year up to `last_year`."""
-    if expression.readings:
-        readings = tuple((_up_to(year, last_year), *rest) for year, *rest in expression.readings)
-        return replace(expression, readings=readings)
-    written = expression.value or ""
-    year = _up_to(int(written[:4]), last_year)
-    if expression.day is None:
-        return replace(expression, value=f"{year}{written[4:]}")
-    return _date(year, int(written[5:7]), int(written[8:]), expression.order) or expression
-
-
-def _up_to(year: int, last_year: int) -> int:
-    return last_year - (last_year - year) % 100
-
-
-def _year(written: str) -> int:
-    return int(written) if len(written) > 2 else _up_to(int(written), _LAST_SHORT_YEAR)
-
-
-def _date(year: int, month: int, day: int, order: DateOrder | None = None) -> Expression | None:
-    if not (found := calendar_day(year or _LEAP_YEAR, month, day)):
-        return None
-    if year:
-        return Expression("date", found.isoformat(), found.toordinal(), order=order)
-    return Expression("date", readings=((0, month, day),), order=order)
-
-
-def _numeric(text: str) -> Expression | None:
-    parts = _NUMBERS.findall(text)
-    first, second = int(parts[0]), int(parts[1])
+def _numeric(words: Words) -> Expression | None:
+    parts = _numbers(words)
     if len(parts[0]) == 4:
-        return _date(first, second, int(parts[2]))
-    year = _year(parts[2]) if len(parts) > 2 else 0
-    if first > 12:
-        return _date(year, second, first, "day_first")
-    if second > 12 or first == second:
-        return _date(year, first, second, "month_first" if second > 12 else None)
+        month, day = int(parts[1]), int(parts[2])
+        return dated(parts[0], month, day) if month and day else None
+    first, second, year = int(parts[0]), int(parts[1]), "".join(parts[2:])
     if not first or not second:
         return None
-    return Expression("date", readings=((year, first, second), (year, second, first)))
+    if first > 12:
+        return dated(year, second, first, DAY_FIRST)
+    order = MONTH_FIRST if second > 12 else ANY_ORDER if first == second else EITHER
+    return dated(year, first, second, order)
 
 
-def _packed(text: str) -> Expression | None:
-    return _numeric(text) if _DOTTED_DATE.fullmatch(text) else None
+def _packed(words: Words) -> Expression | None:
+    return _numeric(words[0].split(".")) if _DOTTED_DATE.fullmatch(words[0]) else None
 
 
-def _compact(text: str) -> Expression | None:
-    if re.fullmatch(r"(19|20)[0-9]{6}", text):
-        return _date(int(text[:4]), int(text[4:6]), int(text[6:]))
-    return _packed(text)
+def _compact(words: Words) -> Expression | None:
+    [word] = words
+    is_compact = _COMPACT_DATE.fullmatch(word)
+    return _numeric([word[:4], word[4:6], word[6:]]) if is_compact else _packed(words)
 
 
-def _numeric_month(text: str) -> Expression:
-    parts = _NUMBERS.findall(text)
-    month, year = parts[::-1] if len(parts[0]) == 4 else parts
-    return Expression("date", f"{_year(year)}-{int(month):02}")
+def _numeric_month(words: Words) -> Expression | None:
+    month, year = sorted(_numbers(words), key=lambda part: len(part) == 4)
+    return dated(year, int(month), 0)
 
 
-def _named(text: str) -> Expression | None:
-    numbers, name = _NUMBERS.findall(text), _MONTH.search(text)
-    month = MONTHS[name[0]] if name else 0
-    if not month or not numbers:
-        return Expression("date", numbers[0] if numbers else None)
+def _short_month(words: Words) -> Expression | None:
+    return dated(words[-1], _month(words), 0)
+
+
+def _named(words: Words) -> Expression | None:
+    numbers, month = _numbers(words), _month(words)
     if len(numbers) > 1:
-        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-        return _date(_year(year), month, int(day))
-    # JAN01, Jan-01 and Jan '01 are months; Jan 01 is a day.
-    if int(numbers[0]) > 31 or _GLUED_YEAR.search(text):
-        return Expression("date", f"{_year(numbers[0])}-{month:02}")
-    return _date(0, month, int(numbers[0]))
+        day, year = sorted(numbers, key=lambda part: len(part) == 4)
+        return dated(year, month, int(day))
+    if not numbers:
+        return Expression(DATE)
+    number = int(numbers[0])
+    return dated("", month, number) if 0 < number <= 31 else dated(numbers[0], month, 0)
 
 
-def _days_of_month(text: str) -> Expression | None:
-    """Read "3-19 May 2022" as its first day. In "dose 1 - 10 May", the 1 is no day."""
-    numbers, name = _NUMBERS.findall(text), _MONTH.search(text)
-    year = int(numbers.pop()) if len(numbers[-1]) == 4 else 0
-    is_range = int(numbers[0]) < int(numbers[-1]) and " - " not in text
-    return _date(year, MONTHS[name[0]], int(numbers[0 if is_range else -1])) if name else None
+def _days_of_month(words: Words) -> Expression | None:
+    """Read "3-19 May 2022" as its first day."""
+    numbers = _numbers(words)
+    year = numbers.pop() if len(numbers[-1]) == 4 else ""
+    return dated(year, _month(words), min(int(numbers[0]), int(numbers[-1])))
 
 
-def _day_of_month(text: str) -> Expression:
-    return Expression("date", readings=((0, 0, int(_NUMBERS.findall(text)[0])),))
-
-
-def _clock(text: str) -> Expression | None:
-    numbers = [*_NUMBERS.findall(text), "0"]
-    if len(numbers) == 1:
-        return Expression("time", "T12:00" if text == "noon" else "T00:00")
-    hour, minute = int(numbers[0]), int(numbers[1])
+def _clock(words: Words) -> Expression | None:
+    digits = _numbers(words) or ["12" if words[0] == "noon" else "0"]
+    hour, minute = map(int, [*digits, "0"][:2])
+    if len(digits[0]) > 2:
+        hour, minute = divmod(hour, 100)
     if minute > 59:
         return None
-    if text.endswith("m") and hour <= 12:
-        hour = hour % 12 + 12 * ("p" in text)
-    return Expression("time", f"T{hour:02}:{minute:02}")
+    if words[-1].endswith("m") and hour <= 12:
+        hour = hour % 12 + 12 * ("pm" in words or "p" in words)
+    return Expression(CLOCK, minute=60 * hour + minute, value=f"T{hour:02}:{minute:02}")
 
 
-def _amounts(words: Sequence[str]) -> list[float]:
-    """Return the numbers stated: one, the two ends of a range, or none for `a few`."""
+def _amounts(words: Words) -> list[float]:
+    """Return the numbers stated: one, the two ends of a range, or none for "a few"."""
     amounts: list[float] = []
     before = ""
     for word in words:
-        number = UNITS_PLACE.get(word) or TENS.get(word)
         if word == "hundred":
             amounts = [100 * sum(amounts or [1])]
-        elif word == "half" and amounts:
-            amounts[-1] += 0.5
-        elif number and amounts and (before in TENS or "hundred" in words):
-            amounts[-1] += number
-        elif number:
-            amounts.append(number)
-        elif word == "couple":
-            amounts.append(2)
-        elif word in ORDINALS:
-            amounts.append(ORDINALS.index(word) + 1)
-        elif _AMOUNT.fullmatch(word):
-            amount = float(word.replace(",", "."))
-            if before == "/" and amounts and amount:  # 1 1/2
+        elif word == "half":
+            amounts[-1:] = [sum(amounts[-1:]) + 0.5]
+        elif word in TENS or _AMOUNT.fullmatch(word):
+            amount = TENS.get(word) or float(word.replace(",", "."))
+            if amounts and before == "/" and amount:  # 1 1/2
                 amounts = [sum(amounts[:-1]) + amounts[-1] / amount]
+            elif amounts and ((before in TENS and amount < 10) or "hundred" in words):
+                amounts[-1] += amount
             else:
                 amounts.append(amount)
         before = word
-    if not amounts and before in ("a", "an", "half"):
-        return [0.5 if "half" in words else 1.0]
-    return amounts
+    return amounts or ([1.0] if before == "a" else [])
 
 
-@lru_cache(maxsize=1 << 12)
-def _length(written: str) -> tuple[str | None, float | None, bool]:
+def _length(words: Words) -> tuple[str | None, float | None, bool]:
     """Return a length of time in ISO 8601 and in days, and whether it counts months or years.
 
     The first two are None if the words are too vague.
     """
-    words = _WORDS.findall(written.replace("fortnight", "2 weeks").replace("½", " half "))
-    place = next((place for place, word in enumerate(words) if word in UNITS), None)
-    if place is None:
-        return None, None, False
+    if "fortnight" in words:
+        words = ["2", "week"]
+    place = next(place for place, word in enumerate(words) if word in UNITS)
     pattern, unit = UNITS[words[place]]
-    amounts = _amounts(words[:place] or words)  # "day 3" has its number last
-    rough = unit > 7
+    amounts, rest, is_rough = _amounts(words[:place]), words[place + 1 :], unit > 7
     if not amounts:
-        return None, 0 if unit < 1 else None, rough
-    amounts[-1] += 0.5 * (words[place + 1 : place + 4] == ["and", "a", "half"])
+        return None, 0 if unit < 1 else None, is_rough
+    if not UNITS.keys().isdisjoint(rest):  # 2 weeks and 3 days
+        return None, amounts[0] * unit + (_length(rest)[1] or 0), is_rough
+    amounts[-1] += sum(_amounts(rest))  # a week and a half
     days = amounts[0] * unit
-    if not UNITS.keys().isdisjoint(rest := words[place + 1 :]):  # 2 weeks and 3 days
-        return None, days + (_length(" ".join(rest))[1] or 0), rough
     if len(amounts) > 1:
-        return None, days if (amounts[1] - amounts[0]) * unit <= _WIDEST_RANGE else None, rough
-    return pattern.format(f"{amounts[0]:g}"), days, rough
+        return None, days if (amounts[1] - amounts[0]) * unit <= _WIDEST_RANGE else None, is_rough
+    return pattern.format(f"{amounts[0]:g}"), days, is_rough
 
 
-def _anchor(words: list[str]) -> Anchor | None:
-    if words[-1] in EXPOSURE_WORDS:
-        return "exposure"
-    if words[-1] in AFTER_WORDS or words[-1] in ("before", "prior"):
-        return "named"
-    return "now" if words[-1] == "ago" else "previous"
+def _shifted(days: int, words: Words) -> Expression:
+    return Expression(RELATIVE, anchor=_ANCHORS.get(words[-1], LATER), days=days)
 
 
-def _offset(text: str) -> Expression:
-    words = _WORDS.findall(text)
-    _, length, rough = _length(_DIRECTION.split(text, 1)[0])
-    if length is None or (words[0] in ("within", "w", "with", "less") and length > _WIDEST_BOUND):
-        return Expression("relative", anchor=_anchor(words))
-    days = int(length + 0.49) * (1 if BEFORE_WORDS.isdisjoint(words) and "ago" not in words else -1)
-    return Expression("relative", anchor=_anchor(words), days=days, rough=rough)
+def _offset(words: Words) -> Expression:
+    _, length, is_rough = _length(words)
+    if length is None or (words[0] in ("within", "during", "first") and length > _WIDEST_BOUND):
+        return _shifted(UNSTATED, words)
+    days = int(length + 0.49) * (1 if _BACKWARD.isdisjoint(words) else -1)
+    return Expression(RELATIVE, anchor=_ANCHORS.get(words[-1], LATER), days=days, is_rough=is_rough)
 
 
-def _nearby(text: str) -> Expression:
-    words = _WORDS.findall(text)
-    days: int | None = 0
-    if words[-1] in ("week", "month", "year") or words[0] == "soon":
-        days = None
-    elif words[-1] == "before":
-        days = -1
-    elif words[0] in ("next", "following") or _DAY_AFTER.match(text):
-        days = 1
-    return Expression("relative", anchor=_anchor(words), days=days)
+def _numbered_day(words: Words) -> Expression:
+    numbers = _amounts(words) or [ORDINALS.index(word) + 1 for word in words if word in ORDINALS]
+    days = int(numbers[0]) * (7 if "week" in words else 1) if numbers else UNSTATED
+    return Expression(RELATIVE, anchor=AFTER_DOSE, days=days)
 
 
-def _numbered_day(text: str) -> Expression:
-    words = _WORDS.findall(text)
-    numbers = _amounts(words)
-    days = int(numbers[0]) * (7 if "week" in words else 1) if numbers else None
-    return Expression("relative", anchor="exposure", days=days)
+def _duration(words: Words) -> Expression:
+    return Expression(DURATION, value=_length(words)[0])
 
 
-def _weekday(text: str) -> Expression:
-    named = [number for number, name in enumerate(WEEKDAYS) if name in text]
-    return Expression("relative", weekday=named[0] if named else None)
-
-
-def _floating(text: str) -> Expression:
-    words = _WORDS.findall(text)
-    if words[-1] in ("week", "month", "year"):
-        return Expression("relative")
-    days = {"yesterday": -1, "last": -1, "tomorrow": 1}.get(words[0], 0)
-    return Expression("relative", anchor="now", days=days)
-
-
-def _duration(text: str) -> Expression:
-    return Expression("duration", _length(text)[0])
-
-
-def _from_exposure(text: str) -> Expression:
-    """What lasts "for 2 days after the shot" began on its day."""
-    return replace(_duration(text), anchor="exposure", days=0)
-
-
-def _remembered(read: Reader) -> Reader:
-    @lru_cache(maxsize=1 << 13)
-    def remembered(text: str) -> Expression | None:
-        found = read(fold(_GLUED_WORDS.sub(" ", text)))
-        has_year = found and (found.value or (found.readings and found.readings[0][0]))
-        if found and has_year and found.kind == "date" and not _LONG_YEAR.search(text):
-            return replace(found, has_short_year=True)
-        return found
-
-    return remembered
+def _span(words: Words) -> Expression:
+    """A duration that may date an event at one end: "for a week when", "a 3-day history"."""
+    return _offset(words)._replace(kind=DURATION, anchor=SPAN, value=_length(words)[0])
 
 
 # A reader for each form of the grammar. None means that the match is no time after all.
-READERS = {
-    "numeric": _remembered(_numeric),
-    "packed": _remembered(_packed),
-    "compact": _remembered(_compact),
-    "numeric_month": _remembered(_numeric_month),
-    "named": _remembered(_named),
-    "days_of_month": _remembered(_days_of_month),
-    "day_of_month": _remembered(_day_of_month),
-    "numbered_day": _remembered(_numbered_day),
-    "latency": _remembered(lambda text: replace(_offset(text), anchor="exposure")),
-    "weekday": _remembered(_weekday),
-    "clock": _remembered(_clock),
-    "offset": _remembered(_offset),
-    "nearby": _remembered(_nearby),
-    "floating": _remembered(_floating),
-    "from_exposure": _remembered(_from_exposure),
-    "duration": _remembered(_duration),
+READERS: dict[str, Callable[[Words], Expression | None]] = {
+    "numeric": _numeric,
+    "packed": _packed,
+    "compact": _compact,
+    "numeric_month": _numeric_month,
+    "month_and_digits": _named,
+    "short_month": _short_month,
+    "named": _named,
+    "number_and_date": lambda words: _named(words[1:]),
+    "days_of_month": _days_of_month,
+    "day_of_month": lambda words: dated("", 0, int(words[0])),
+    "clock": _clock,
+    "offset": _offset,
+    "latency": lambda words: _offset(words)._replace(anchor=AFTER_DOSE),
+    "numbered_day": _numbered_day,
+    "weekday": lambda words: Expression(RELATIVE, weekday=WEEKDAYS.index(words[0])),
+    "next_day": partial(_shifted, 1),
+    "day_before": partial(_shifted, -1),
+    "same_day": partial(_shifted, 0),
+    "vague": partial(_shifted, UNSTATED),
+    "today": lambda _: Expression(RELATIVE, anchor=AGO, days=0),
+    "yesterday": lambda _: Expression(RELATIVE, anchor=AGO, days=-1),
+    "tomorrow": lambda _: Expression(RELATIVE, anchor=AGO, days=1),
+    # What lasts "for 2 days after the shot" began on its day.
+    "from_exposure": lambda words: _duration(words)._replace(anchor=AFTER_DOSE, days=0),
+    "span": _span,
+    "duration": _duration,
 }
+# With no space after the first token, "JAN01" is a month and "1-10 May" a range, unlike "Jan 01"
+# and "dose 1 - 10 May".
+UNSPACED_FORMS = {"month_and_digits": "short_month", "number_and_date": "days_of_month"}

@@ -29,3 +29,24 @@ def test_onset_fields_are_not_read(analyse):
     assert onsets(
         analyse("Got [V Td], then a [E rash].", onset_days=3, onset_date="2021-01-06")
     ) == [None]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("He had a second infusion of [M zorvalimab] and, two weeks later, had [E colitis].", 14),
+        ("She started [M zorvalimab]. Three days later she was admitted with [E angioedema].", 3),
+        ("He had taken [M zorvalimab] for two weeks when he developed a [E rash].", 14),
+        ("She has a [E rash] that appeared 3 days ago. She began [M zorvalimab] 10 days ago.", 7),
+        ("I took [M zorvalimab] on Friday, and on Monday I had [E hives].", 3),
+        ("[E Rigors] during the infusion of [M zorvalimab].", 0),
+        (
+            "Began [M zorvalimab] on 2 May 2021. Admitted on 16 May 2021 with a 3-day history of "
+            "[E vomiting].",
+            11,
+        ),
+        ("She takes [M zorvalimab]. She had a [E rash] for two days when she was seen.", None),
+    ],
+)
+def test_onset_without_a_start_date(analyse, text, wanted):
+    assert onsets(analyse(text)) == [wanted]

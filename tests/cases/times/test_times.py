@@ -1,8 +1,11 @@
+from datetime import date, timedelta
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from aetagger.cases.times.grammar import LOOKALIKES, PATTERNS, word_sets
+from aetagger.cases.times.grammar import word_sets
+from aetagger.cases.times.patterns import LOOKALIKES, PATTERNS
 
 START = "2021-01-03"
 
@@ -283,3 +286,28 @@ def test_the_day_of_a_visit_is_no_onset(analyse, text, days):
 def test_onset_does_not_depend_on_the_reports_around_it(analyse_all, neighbour, text):
     document = analyse_all([neighbour, text, neighbour], start_date=START)[1]
     assert document.entities[0].onset_days == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Shot on 5 Jan 2021. Seen at 930PM.", ["2021-01-05", "T21:30"]),
+        ("Shot at 1030, rash at 1415 hrs.", ["T10:30", "T14:15"]),
+        ("Seen JAN05, then Jan 05.", ["2005-01", "2021-01-05"]),
+        ("Seen 4-10 May 2021, after dose 4 - 10 May 2021.", ["2021-05-04", "2021-05-10"]),
+        ("For 1.5 hours, then for 2.5 hours.", ["PT1.5H", "PT2.5H"]),
+        ("Fever for 2 days after vax.", ["P2D"]),
+        ("CK peaked at 1250. Took immediate-release tablets once a day after meals.", []),
+    ],
+)
+def test_wordings_that_look_alike_keep_their_own_values(analyse, text, values):
+    assert [time.value for time in analyse(text, start_date=START).times] == values
+
+
+@given(st.dates(date(1900, 1, 1), date(2099, 12, 31)), st.integers(-100, 200))
+def test_the_calendar_agrees_with_pythons(analyse, start, shift):
+    day = start + timedelta(shift)
+    assume((day.month, day.day) != (2, 29))
+    text = f"Seen on {day:%d %b}, that is, on {day:%d%b%y}."
+    times = analyse(text, start_date=start.isoformat()).times
+    assert [(time.value, time.days) for time in times] == [(day.isoformat(), shift)] * 2
