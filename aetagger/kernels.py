@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -27,6 +28,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Reordering lets sums vectorise. Infinities keep their meaning: they mark forbidden transitions.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp", "nnan"}
 _OPTIONS = {"no_cfunc_wrapper": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+
+
+# Kernels take one type of array, so that each is compiled once.
+as_ints: Callable[[Any], Ints] = partial(np.ascontiguousarray, dtype=np.int32)
 
 
 def kernel(function: Function) -> Function:

@@ -9,13 +9,15 @@ import numpy as np
 from aetagger.analysis.concepts import spread
 from aetagger.analysis.sections import sections
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Layer, Layers, Numbers, Range, bucket
+from aetagger.cases.classifier.examples import Numbers, Range, bucket
+from aetagger.cases.classifier.layers import Layer, Layers
 from aetagger.cases.times.finding import find_times
 from aetagger.cases.word_groups import among, find_groups, word_groups
 from aetagger.document import Assertion
-from aetagger.kernels import Flags, Ints, Longs
+from aetagger.kernels import Flags, Ints, as_ints, inner_kernel, kernel, wide
 from aetagger.labels import ATTRIBUTES, CONDITIONS
 from aetagger.text.column import Column
+from aetagger.text.words import WordIndex
 
 # Mentions of other meanings keep their words, so that the context is alike under every model.
 _MASKED = ("drug", *CONDITIONS, *ATTRIBUTES, "procedure", "time")
@@ -25,7 +27,7 @@ _MASK_OF |= {"vaccine": _MASK_OF["drug"], None: _MASK_OF["event"]}  # an unknown
 _TIME, _NUMBER = MASKS.index("<time>"), MASKS.index("<number>")
 _COVERED = -1
 _LIST_GROUPS = ("comma", "semicolon", "and", "or", "open", "close", "quote", "slash", "full_stop")
-_FILLERS = dict.fromkeys(["-", "'", "*", "•", "|", "the", "a", "an", "s"], 1)
+_FILLERS = ("-", "'", "*", "•", "|", "the", "a", "an", "s")
 
 ASSERTIONS: tuple[Assertion, ...] = get_args(Assertion)
 _ASSERTION_NUMBERS = {None: 0} | {name: number for number, name in enumerate(ASSERTIONS)}
@@ -47,30 +49,34 @@ class Context:
         # The CaseBatch holds this object, so a strong reference back would keep both alive.
         self.cases: CaseBatch = weakref.proxy(cases)
         self.batch = batch = cases.batch
-        masks = [_MASK_OF.get(cases.scheme.meaning(one), 0) for one in cases.spans.labels]
-        self.masks: Ints = np.array(masks, np.int32).take(cases.spans.label_ids)
+        by_label = [_MASK_OF.get(cases.scheme.meaning(one), 0) for one in cases.spans.labels]
+        self.masks: Ints = np.array(by_label, np.int32).take(cases.spans.label_ids)
         self.phrases = phrases = batch.get(find_groups)
+        self._grouped: dict[tuple[str, ...], Ints] = {}
         # The group of the phrase that each token opens. One more entry spares checks at the end.
         self.groups = spread(len(batch) + 1, phrases.first, phrases.first, *[phrases.values] * 2)
 
-        is_number = np.array([key[0].isdigit() for key in batch.lower.keys], np.bool_)
-        self.is_number: Flags = is_number.take(batch.lower.ids)
-        tokens = np.where(self.is_number, _NUMBER, batch.lower.ids + np.int32(len(MASKS)))
+        ids, keys = batch.lower
+        initials = np.array(keys, "U1")
+        self.is_number: Flags = np.char.isdigit(initials).take(ids)
         self.token_masks = masked = self._mask_tokens()
-        words = np.where(masked, masked, tokens)
-        groups = np.where(masked, masked + np.int32(len(word_groups().names)), self.groups[:-1])
-        in_frame = (words >= len(MASKS)) & ~among(*_LIST_GROUPS).take(self.groups[:-1])
-        in_frame &= batch.lower.lookup(_FILLERS) == 0
-        has_group = (masked != _COVERED) & (groups > 0)
-        word_keys, group_keys = [*MASKS, *batch.lower.keys], (*word_groups().names, *MASKS)
+        fixed_keys, group_count = _fixed_keys(), len(word_groups().names)
+        tokens = np.where(self.is_number, np.int32(group_count + _NUMBER), ids + len(fixed_keys))
+        is_plain, masks = masked == 0, masked + np.int32(group_count)
+        words = np.where(is_plain, tokens, masks)
+        groups = np.where(is_plain, self.groups[:-1], masks)
+        in_frame = is_plain & ~self.is_number & (batch.lower.lookup(_fillers()) == 0)
+        in_frame[self.grouped(*_LIST_GROUPS)] = False
+        is_shown = masked != _COVERED
+        has_group = is_shown & (groups > 0)
         layers = {
-            "token": Layer(Column(tokens, word_keys), np.arange(len(batch))),
-            "word": _layer(words, word_keys, masked != _COVERED),
-            "group": _layer(groups, group_keys, has_group),
-            "frame": _layer(words, word_keys, in_frame),
-            "frame_group": _layer(groups, group_keys, in_frame & has_group),
+            "token": Layer(tokens, np.ones(len(batch), np.bool_)),
+            "word": Layer(words, is_shown),
+            "group": Layer(groups, has_group),
+            "frame": Layer(words, in_frame),
+            "frame_group": Layer(groups, in_frame & has_group),
         }
-        self.layers = Layers(len(batch), layers)
+        self.layers = Layers(fixed_keys, keys, layers)
         self.sentences: Ints = batch.sentence_ids.take(cases.spans.first)  # of the mentions
 
         openings, closings = batch.sentence_bounds[:-1], batch.sentence_bounds[1:]
@@ -78,7 +84,6 @@ class Context:
         starts, ends = batch.document_bounds.take(reports), batch.document_bounds[1:].take(reports)
         self._bounds: Ints = np.array([starts, openings, closings, ends])
         self._sections = sections(batch)
-        self._grouped: dict[tuple[str, ...], Ints] = {}
 
     def bounds(self, tokens: Numbers) -> tuple[Ints, Ints, Ints, Ints]:
         """Return each token's report start, sentence start, sentence end and report end."""
@@ -143,9 +148,33 @@ class Context:
         return spread(len(self.batch), first, stop, masks, np.full_like(masks, _COVERED))
 
 
-def count(tokens: Numbers, span: Range) -> Longs:
+def count(tokens: Numbers, span: Range) -> Ints:
     """Return how many of the sorted `tokens` lie in each range."""
-    return tokens.searchsorted(span[1]) - tokens.searchsorted(span[0])
+    counts = np.empty(len(span[0]), np.int32)
+    _count(as_ints(tokens), as_ints(span[0]), as_ints(span[1]), counts)
+    return counts
+
+
+@kernel
+def _count(tokens: Ints, first: Ints, stop: Ints, counts: Ints) -> None:
+    low = high = wide(0)
+    for index in range(len(counts)):
+        low, high = _seek(tokens, first[index], low), _seek(tokens, stop[index], high)
+        counts[index] = high - low
+
+
+@inner_kernel
+def _seek(ordered: Ints, value: int, last: int) -> int:
+    """Return how many are below a value. The answer is nearly always close to the `last` one."""
+    low, high, step = last, last, 1
+    while low > 0 and ordered[np.uint64(low - 1)] >= value:
+        low, high, step = max(low - step, 0), low - 1, 2 * step
+    while high < len(ordered) and ordered[np.uint64(high)] < value:
+        low, high, step = high + 1, min(high + step, len(ordered)), 2 * step
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if ordered[np.uint64(middle)] < value else (low, middle)
+    return low
 
 
 def is_among(values: Numbers, listed: Numbers) -> Flags:
@@ -164,6 +193,11 @@ def _among_assertions(names: tuple[Assertion, ...]) -> Flags:
     return np.array([name in names for name in ASSERTIONS])
 
 
-def _layer(ids: Ints, keys: list[str] | tuple[str, ...], kept: Flags) -> Layer:
-    tokens = kept.nonzero()[0]
-    return Layer(Column(ids.take(tokens), keys), tokens)
+@cache
+def _fixed_keys() -> tuple[str, ...]:
+    return (*word_groups().names, *MASKS)
+
+
+@cache
+def _fillers() -> WordIndex:
+    return WordIndex(dict.fromkeys(_FILLERS, 1))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aetagger.cases.classifier.examples import Numbers, Range, bucket
 from aetagger.cases.context import Context, count_in
@@ -99,7 +100,17 @@ SAME_SENTENCE = {side: 1 for side in _SIDES if side.endswith("same sentence")}
 
 def best_of_each(tails: Numbers, scores: Floats) -> Longs:
     """Return the index of the best pair of each tail. The earlier wins a tie."""
-    order = np.lexsort((-scores, tails))
-    ordered = tails[order]
-    best: Longs = np.concatenate([order[:1], order[1:][ordered[1:] != ordered[:-1]]])
-    return best
+    best = tails.argsort(kind="stable")
+    return best[: _keep_best(tails.astype(np.int64), scores.astype(np.float64), best)]
+
+
+@kernel
+def _keep_best(tails: Longs, scores: NDArray[np.float64], order: Longs) -> int:
+    count = 0
+    for index in range(len(order)):
+        pair = order[index]
+        is_new = count == 0 or tails[pair] != tails[order[count - 1]]
+        count += is_new
+        if is_new or scores[pair] > scores[order[count - 1]]:
+            order[count - 1] = pair
+    return count

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Floats, Ints, gather, kernel
+from aetagger.kernels import Floats, Ints, as_ints, gather, kernel
 from aetagger.lanes import LANES, LOOK_AHEAD, add, load, prefetch, store
 from aetagger.linear.groups import PAIR_SEPARATOR, Pair, column_of
 from aetagger.linear.weights import SparseWeights, sum_rows
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
-from aetagger.text.pairs import MISSING, home_slot, pair_slot, pair_table
+from aetagger.text.pairs import MISSING, look_up, pair_table
 from aetagger.text.words import WordIndex
 
 # How many keys a table remembers beyond those that it starts with.
@@ -116,7 +116,7 @@ class KeyTable:
     def windows(self, batch: Batch) -> Windows:
         """Look up the batch's keys."""
         ids, keys = column_of(batch, self.column)
-        ids, rows = np.ascontiguousarray(ids, np.int32), np.empty(len(batch), np.int32)
+        ids, rows = as_ints(ids), np.empty(len(batch), np.int32)
         with self._lock:
             if len(self._rows) + len(keys) > self._capacity:
                 self.start_with(self.known, 2 * len(keys))
@@ -171,30 +171,19 @@ class PairTable:
         first = second = column_of(batch, pair.first).lookup(self._numbers)
         if pair.second != pair.first:
             second = column_of(batch, pair.second).lookup(self._numbers)
-        numbers = np.empty(len(batch), np.int32)
-        _find_pairs(self._table, first, second, batch.sentence_ids, pair.distance, numbers)
+        numbers = np.full(len(batch), MISSING, np.int32)
+        count = max(len(batch) - abs(pair.distance), 0)
+        own, other = (
+            slice(start, start + count) for start in (max(-pair.distance, 0), max(pair.distance, 0))
+        )
+        look_up(self._table, first[own], second[other], MISSING, numbers[own])
+        numbers[own][batch.sentence_ids[own] != batch.sentence_ids[other]] = MISSING
         return Windows(numbers, self._scores, self._size, self._reach, self._few)
 
 
 def _zero_windows(count: int, size: int, tag_count: int) -> Floats:
     """Return the rows of `count` windows, with room to read the last one as lanes."""
     return np.zeros(((count + LANES) * size, tag_count), np.float32)
-
-
-@kernel
-def _find_pairs(
-    table: Ints, first: Ints, second: Ints, sentences: Ints, distance: int, numbers: Ints
-) -> None:
-    # Unsigned indexes spare the check for negative ones, and make those too large.
-    last = np.uint64(len(numbers) - 1)
-    for token in range(len(numbers)):
-        ahead = token + LOOK_AHEAD
-        own, partner = min(np.uint64(ahead), last), min(np.uint64(ahead + distance), last)
-        prefetch(table, home_slot(table, first[own], second[partner]), 0)
-        partner = min(np.uint64(token + distance), last)
-        inside = (np.int64(partner) == token + distance) & (sentences[partner] == sentences[token])
-        number = table[pair_slot(table, first[token], second[partner]), 2]
-        numbers[token] = number if inside else MISSING
 
 
 @kernel

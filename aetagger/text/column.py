@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Ints, gather
+from aetagger.kernels import Ints, as_ints, gather
 from aetagger.text.words import WordIndex
 
 
@@ -26,7 +26,7 @@ class Column(NamedTuple):
         """Return each token's entry in `mapping`. A WordIndex is quicker, and has a default."""
         if isinstance(mapping, WordIndex):
             entries = np.empty(len(self.ids), np.int32)
-            gather(mapping.find(self.keys), np.ascontiguousarray(self.ids, np.int32), entries)
+            gather(mapping.find(self.keys), as_ints(self.ids), entries)
             return entries
         found = map(mapping.get, self.keys, repeat(default))
         return np.fromiter(found, np.int32, len(self.keys)).take(self.ids)

@@ -1,68 +1,95 @@
-"""A hash table from pairs of integers to integers, for use inside kernels."""
+"""A fixed table from pairs of integers to integers, for use inside kernels.
+
+It is a perfect hash table, so a lookup takes no branch and many can wait for memory at once. The
+pairs that hash to one row are hashed again with that row's salt, which parts them from all others.
+"""
 
 import numpy as np
 
-from aetagger.kernels import Index, Ints, inner_kernel, kernel
-from aetagger.lanes import LOOK_AHEAD, prefetch
+from aetagger.kernels import Index, Ints, as_ints, inner_kernel, kernel, wide
 
 MISSING = -1
-
-
-@inner_kernel
-def _holds_another(table: Ints, slot: Index, first: int, second: int) -> bool:
-    differs = (table[slot, 0] != first) | (table[slot, 1] != second)
-    return bool(differs & (table[slot, 2] != MISSING))
-
-
-@inner_kernel
-def home_slot(table: Ints, first: int, second: int) -> Index:
-    """Return the row of `table` where the search for a pair begins."""
-    return np.uint64((((first * 0x9E3779B1 + second) * 0x2545F4914F6CDD1D) >> 32) & len(table) - 1)
-
-
-@inner_kernel
-def pair_slot(table: Ints, first: int, second: int) -> Index:
-    """Return the row of `table` that holds the pair, or the free row where it belongs."""
-    mask, slot = np.uint64(len(table) - 1), home_slot(table, first, second)
-    # The first step takes no branch, since one that is guessed wrong stops other reads from memory.
-    slot = (slot + np.uint64(_holds_another(table, slot, first, second))) & mask
-    while _holds_another(table, slot, first, second):
-        slot = (slot + np.uint64(1)) & mask
-    return slot
-
-
-def empty_pair_table(capacity: int) -> Ints:
-    """Return a table with room for `capacity` pairs. A row is (first, second, value)."""
-    return np.full((1 << (2 * capacity).bit_length(), 3), MISSING, np.int32)
-
-
-@kernel
-def _insert(table: Ints, pairs: Ints, values: Ints) -> None:
-    for index in range(len(pairs)):
-        slot = pair_slot(table, pairs[index, 0], pairs[index, 1])
-        table[slot, 0], table[slot, 1] = pairs[index, 0], pairs[index, 1]
-        table[slot, 2] = values[index]
+_FIRST, _SECOND, _VALUE, _SALT = range(4)
+_ROWS_FOR_EACH_PAIR = 2
 
 
 def pair_table(pairs: Ints, values: Ints | None = None) -> Ints:
-    """Return a table from each row of `pairs`, of shape (n, 2), to its value or else its index."""
-    table = empty_pair_table(len(pairs))
+    """Return a table from each row of `pairs`, of shape (n, 2), to its value or else its index.
+
+    Of two equal pairs, the later one wins.
+    """
+    table = np.full((_ROWS_FOR_EACH_PAIR * len(pairs) + 1, 4), MISSING, np.int32)
     values = np.arange(len(pairs), dtype=np.int32) if values is None else values
-    _insert(table, np.array(pairs, np.int32, order="C"), values)
+    _fill(table, np.array(pairs, np.int32, order="C"), values, np.empty(len(pairs), np.int32))
     return table
 
 
-def find_pairs(table: Ints, pairs: Ints, default: int = MISSING) -> Ints:
-    """Return the value of each row of `pairs`."""
+def find_pairs(table: Ints, pairs: Ints) -> Ints:
+    """Return the value of each row of `pairs`, or MISSING."""
     values = np.empty(len(pairs), np.int32)
-    _find(table, pairs, default, values)
+    look_up(table, as_ints(pairs[:, 0]), as_ints(pairs[:, 1]), MISSING, values)
     return values
 
 
+@inner_kernel
+def _row(table: Ints, first: int, second: int, salt: int) -> Index:
+    digest = (first << 32 | second & 0xFFFFFFFF) * (0x2545F4914F6CDD1D + salt * 0x369DEA0F31A53F86)
+    return np.uint64((digest >> 32 & 0xFFFFFFFF) * len(table) >> 32)
+
+
+@inner_kernel
+def _value(table: Ints, row: Index, first: int, second: int) -> int:
+    differs = (table[row, _FIRST] != first) | (table[row, _SECOND] != second)
+    return wide(table[row, _VALUE]) | -wide(differs)
+
+
+@inner_kernel
+def pair_value(table: Ints, first: int, second: int) -> int:
+    """Return one pair's value, or MISSING."""
+    salt = wide(table[_row(table, first, second, wide(0)), _SALT])
+    return _value(table, _row(table, first, second, salt), first, second)
+
+
 @kernel
-def _find(table: Ints, pairs: Ints, default: int, values: Ints) -> None:
-    for index in range(len(pairs)):
-        ahead = min(index + LOOK_AHEAD, len(pairs) - 1)
-        prefetch(table, home_slot(table, pairs[ahead, 0], pairs[ahead, 1]), 0)
-        value = table[pair_slot(table, pairs[index, 0], pairs[index, 1]), 2]
+def look_up(table: Ints, first: Ints, second: Ints, default: int, values: Ints) -> None:
+    """Write the value of each pair. Short loops let the processor work on many pairs at once."""
+    for index in range(len(values)):
+        values[index] = _row(table, wide(first[index]), wide(second[index]), wide(0))
+    for index in range(len(values)):
+        values[index] = table[np.uint32(values[index]), _SALT]
+    for index in range(len(values)):
+        values[index] = _row(table, wide(first[index]), wide(second[index]), wide(values[index]))
+    for index in range(len(values)):
+        value = _value(
+            table, np.uint64(np.uint32(values[index])), wide(first[index]), wide(second[index])
+        )
         values[index] = default if value == MISSING else value
+
+
+@kernel
+def _fill(table: Ints, pairs: Ints, values: Ints, chained: Ints) -> None:
+    """Until a row has its salt, that column leads a chain of the pairs which hash to the row."""
+    for index in range(len(pairs) - 1, -1, -1):
+        home = _row(table, wide(pairs[index, 0]), wide(pairs[index, 1]), wide(0))
+        other = table[home, _SALT]
+        while other >= 0 and (pairs[other, 0], pairs[other, 1]) != (
+            pairs[index, 0],
+            pairs[index, 1],
+        ):
+            other = chained[other]
+        if other < 0:
+            chained[index], table[home, _SALT] = table[home, _SALT], index
+    for leading in range(len(table)):
+        salt, index = wide(0), table[leading, _SALT]
+        while index >= 0:
+            row = _row(table, wide(pairs[index, 0]), wide(pairs[index, 1]), salt)
+            if table[row, _VALUE] == MISSING:
+                table[row, _FIRST], table[row, _SECOND] = pairs[index, 0], pairs[index, 1]
+                table[row, _VALUE], index = values[index], chained[index]
+                continue
+            placed = table[leading, _SALT]  # take them out again, and try the next salt
+            while placed != index:
+                row = _row(table, wide(pairs[placed, 0]), wide(pairs[placed, 1]), salt)
+                table[row, _VALUE], placed = MISSING, chained[placed]
+            salt, index = salt + 1, table[leading, _SALT]
+        table[leading, _SALT] = salt

@@ -1,13 +1,14 @@
 """Finds listed phrases in a batch: the longest first, ignoring case, accents and hyphens."""
 
 from collections.abc import Sequence
+from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Ints, kernel
+from aetagger.kernels import Ints, kernel, wide
 from aetagger.text.batch import Batch
-from aetagger.text.pairs import MISSING, empty_pair_table, pair_slot, pair_table
+from aetagger.text.pairs import MISSING, pair_table, pair_value
 from aetagger.text.words import WordIndex
 
 _HYPHEN = 0
@@ -43,18 +44,33 @@ class PhraseMatcher:
         self._children = pair_table(edges)
         self._openers = np.full(len(words) + 1, MISSING, np.int32)  # the last is for unknown words
         self._nodes = np.zeros((len(edges) + 1, 2), np.int32)  # the last is for no node
-        self._nodes[-1, _VALUE] = MISSING
-        _index_nodes(edges, values, self._openers, self._nodes)
+        self._nodes[:, _VALUE] = np.append(values, MISSING)
+        parents, children = edges.T
+        opening = (parents < 0).nonzero()[0]
+        self._openers[children[opening]] = opening
+        np.bitwise_or.at(self._nodes[:, _FOLLOWERS], parents, np.int32(1) << children % 31)
+        self._nodes[-1, _FOLLOWERS] = 0
 
     @classmethod
     def of(cls, phrases: Sequence[str], values: Sequence[int] | None = None) -> "PhraseMatcher":
         """Compile `phrases`. Values default to their indexes; of two equal ones the first wins."""
         batch = Batch(phrases)
         words = list(dict.fromkeys(["-", *batch.lower.keys]))
-        numbers = batch.lower.lookup({word: number for number, word in enumerate(words)})
-        given = np.array(range(len(phrases)) if values is None else values, np.int32)
-        table = empty_pair_table(len(batch))
-        return cls(words, *_grow_trie(table, numbers, batch.document_bounds, given))
+        numbers = batch.lower.lookup({word: number for number, word in enumerate(words)}).tolist()
+        nodes: dict[tuple[int, int], int] = {}
+        ends: dict[int, int] = {}
+        given = range(len(phrases)) if values is None else values
+        for (first, stop), value in zip(
+            pairwise(batch.document_bounds.tolist()), given, strict=True
+        ):
+            node = -1
+            for word in numbers[first:stop]:
+                node = node if word == _HYPHEN else nodes.setdefault((node, word), len(nodes))
+            ends.setdefault(node, value)
+        edges = np.fromiter(chain.from_iterable(nodes), np.int32).reshape(-1, 2)
+        return cls(
+            words, edges, np.fromiter(map(ends.get, nodes.values(), repeat(MISSING)), np.int32)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PhraseMatcher, (self.words, self.edges, self.values)
@@ -66,38 +82,6 @@ class PhraseMatcher:
         trie = self._children, self._openers, self._nodes
         count = _walk(*trie, self._numbers.find(words), ids, batch.sentence_bounds, own, found)
         return Matches(found[0, :count], found[1, :count], found[2, :count])
-
-
-@kernel
-def _grow_trie(table: Ints, numbers: Ints, bounds: Ints, given: Ints) -> tuple[Ints, Ints]:
-    edges = np.empty((len(numbers), 2), np.int32)
-    values = np.empty(len(numbers), np.int32)
-    count = 0
-    for phrase in range(len(given)):
-        node = np.int32(-1)
-        for word in numbers[bounds[phrase] : bounds[phrase + 1]]:
-            if word == _HYPHEN:
-                continue
-            slot = pair_slot(table, node, word)  # type: ignore[arg-type]
-            if table[slot, 2] == MISSING:
-                table[slot, 0], table[slot, 1], table[slot, 2] = node, word, count
-                edges[count, 0], edges[count, 1], values[count] = node, word, MISSING
-                count += 1
-            node = table[slot, 2]
-        if node >= 0 and values[node] == MISSING:
-            values[node] = given[phrase]
-    return edges[:count].copy(), values[:count].copy()
-
-
-@kernel
-def _index_nodes(edges: Ints, values: Ints, openers: Ints, nodes: Ints) -> None:
-    for node in range(len(edges)):
-        parent, word = edges[node, 0], edges[node, 1]
-        nodes[node, _VALUE] = values[node]
-        if parent < 0:
-            openers[word] = node
-        else:
-            nodes[parent, _FOLLOWERS] |= 1 << word % 31
 
 
 @kernel
@@ -144,7 +128,7 @@ def _walk(
                 continue
             if not nodes[node, _FOLLOWERS] & words[word, 3]:
                 break
-            node = children[pair_slot(children, node, numbers[word]), 2]
+            node = pair_value(children, wide(node), wide(numbers[word]))
             if node == MISSING:
                 break
             if nodes[node, _VALUE] != MISSING:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from aetagger.kernels import Ints
-from aetagger.text.pairs import find_pairs, pair_table
+from aetagger.text.pairs import look_up, pair_table
 
 
 class Words(list[str]):
@@ -29,7 +29,7 @@ class WordIndex:
         self.words, self._default = tuple(words), default
         numbers = words.values() if isinstance(words, Mapping) else range(len(words))
         self._numbers = np.fromiter(numbers, np.int32, len(words))
-        self._table = pair_table(_hashes(self.words), self._numbers)
+        self._table = pair_table(_hashes(self.words).T, self._numbers)
 
     def __reduce__(self) -> tuple[type["WordIndex"], tuple[dict[str, int], int]]:
         """Hashes differ by process."""
@@ -39,9 +39,11 @@ class WordIndex:
     def find(self, words: Sequence[str]) -> Ints:
         """Return each word's number, or the default."""
         hashes = words.hashes if isinstance(words, Words) else _hashes(words)
-        return find_pairs(self._table, hashes, self._default)
+        numbers = np.empty(len(words), np.int32)
+        look_up(self._table, hashes[0], hashes[1], self._default, numbers)
+        return numbers
 
 
 def _hashes(words: Iterable[str]) -> Ints:
-    """Return 64 bits for each word, as a pair."""
-    return np.fromiter(map(hash, words), np.int64).view(np.int32).reshape(-1, 2)
+    """Return 64 bits for each word, in two rows."""
+    return np.fromiter(map(hash, words), np.int64).view(np.int32).reshape(-1, 2).T.copy()

@@ -2,13 +2,15 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from aetagger import CaseBatch, Document, Entity
 from aetagger.cases.classifier.examples import NEXT, Examples, Window, flag
 from aetagger.cases.classifier.model import load_classifiers, save_classifiers
 from aetagger.cases.classifier.training import Labelled, train_classifier
-from aetagger.cases.context import Context
+from aetagger.cases.context import Context, count
 from aetagger.learners.classifier import ClassifierLearner
 from aetagger.learners.stochastic import StochasticLearner
 
@@ -40,3 +42,14 @@ def test_any_learner_trains_a_file_that_explains_itself(learner, tmp_path):
     features = {one.feature for one in classifier.explain(new, np.array([0]), "remedy")}
     assert features == {"before[-1:].frame=with", "before[-2:].word+next=treated with"}
     assert classifier.strongest_tokens(new, np.array([1]), np.array([0])).tolist() == [7]
+
+
+@given(
+    st.lists(st.integers(0, 200), max_size=80),
+    st.lists(st.tuples(st.integers(-5, 205), st.integers(-5, 205)), max_size=20),
+)
+def test_counts_in_ranges_match_a_binary_search(tokens, ranges):
+    tokens = np.sort(np.array(tokens, np.int32))
+    first, stop = np.array(ranges, np.int64).reshape(-1, 2).T
+    expected = tokens.searchsorted(stop) - tokens.searchsorted(first)
+    assert count(tokens, (first, stop)).tolist() == expected.tolist()

@@ -84,3 +84,15 @@ def test_extreme_scores_still_give_probabilities():
     )
     assert len(spans) > 100
     assert ((spans.scores >= 0) & (spans.scores <= 1)).all()
+
+
+@pytest.mark.parametrize("tag_count", [32, 33, 71])
+def test_more_tags_than_lanes_decode_as_numpy_does(tag_count):
+    random = np.random.default_rng(tag_count)
+    emissions, transitions = random.normal(0, 2, (2, tag_count, tag_count)).astype(np.float32)
+    paths = emissions[0][:, None] + transitions + emissions[1]
+    chain, bounds = Chain(transitions), np.array([0, 2], np.int32)
+    assert tuple(chain.best_tags(emissions[:2], bounds)) == divmod(paths.argmax(), tag_count)
+    odds = np.exp(paths - paths.max())
+    expected = np.array([odds.sum(axis=1), odds.sum(axis=0)]) / odds.sum()
+    assert chain.marginals(emissions[:2], bounds) == pytest.approx(expected, abs=1e-4)

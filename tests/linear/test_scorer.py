@@ -104,3 +104,11 @@ def test_rare_features_are_left_out():
 def test_a_feature_must_be_a_name_with_a_finite_value(feature):
     with pytest.raises(InputError, match="'odd' must give names"):
         FeatureMatrix.of(Batch(["rash"]), [FeatureGroup.of_words("odd", lambda _: [feature])])
+
+
+def test_many_tags_and_many_blocks_score_as_the_matrix_does(monkeypatch, design, batch):
+    monkeypatch.setitem(globals(), "TAGS", 37)
+    monkeypatch.setattr("aetagger.linear.scorer._BLOCK_TOKENS", 3)
+    scorer, product = scorer_and_product(design)
+    assert len(list(scorer.blocks(batch))) > 3
+    assert_allclose(scorer(batch), product, atol=1e-4)

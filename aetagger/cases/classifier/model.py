@@ -1,5 +1,6 @@
 """A trained mention classifier, and the plain-data file that holds several."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -11,17 +12,23 @@ from numpy.typing import NDArray
 
 from aetagger.bundle import Bundle
 from aetagger.cases.classifier.examples import (
+    KEY,
+    PARTNER,
+    SLOT_ROWS,
     Examples,
     Features,
     Numbers,
-    Vocabulary,
     Window,
-    list_features,
+    read_slot,
 )
-from aetagger.kernels import Floats, Ints, Longs, kernel
+from aetagger.cases.classifier.layers import Vocabulary
+from aetagger.kernels import Floats, Ints, Longs, kernel, wide
 from aetagger.models.linear.explanations import Contribution
 from aetagger.resources.loader import resource_path
-from aetagger.text.pairs import find_pairs, pair_slot, pair_table
+from aetagger.text.pairs import find_pairs, look_up, pair_table
+
+# So many that each slot's weights are fetched seldom, and so few that their keys stay at hand.
+_EXAMPLES_AT_ONCE = 4096
 
 
 class MentionClassifier:
@@ -42,21 +49,30 @@ class MentionClassifier:
     ) -> None:
         self.classes, self.windows, self.vocabulary = tuple(classes), tuple(windows), vocabulary
         self.codes, self.weights, self.bias = codes, weights, bias
-        self._rows = pair_table(codes)
-        # Row 0 stands for the features that have no weights. A class's column is contiguous.
-        self._padded = np.asfortranarray(np.vstack([np.zeros_like(bias), weights]), np.float32)
+        self._rows = pair_table(codes, np.arange(1, len(codes) + 1, dtype=np.int32))
+        # Row 0 stands for the features that have no weights.
+        self._padded = np.pad(weights.astype(np.float32), ((1, 0), (0, 0)))
+        # Only differences between classes matter, so the first class needs no weights.
+        self._margins = (self._padded[:, 1:] - self._padded[:, :1]).T.copy()
+        self._tables: dict[object, Ints] = {}
 
     def probabilities(
         self, examples: Examples, rows: Numbers | None = None, *, owners: Numbers | None = None
     ) -> Floats:
         """Return the probability of each class, for the examples in `rows` or for all."""
-        encoded = examples.encode(self.windows, self.vocabulary, rows)
+        encoded, names = examples.encode(self.vocabulary, rows), examples.names
+        if names not in self._tables:
+            self._tables[names] = examples.tabulate(self.windows)
         scores = np.zeros((len(self.classes), len(encoded[-1])), np.float32)
-        _add_weights(*encoded, self._rows, self._padded.T, scores)
+        scratch = np.empty((SLOT_ROWS + 1, min(scores.shape[1], _EXAMPLES_AT_ONCE)), np.int32)
+        weights = len(self.windows), self._rows, self._margins
+        _add_weights(self._tables[names], *encoded, *weights, scratch, scratch[-1], scores)
         if owners is not None:
             shared = scores * pooling_shares(owners)
             scores = np.array([np.bincount(owners, row) for row in shared], np.float32)
-        return _softmax(scores, self.bias)
+        chances = np.empty(scores.shape[::-1], np.float32)
+        _softmax(scores, self.bias, chances)
+        return chances
 
     def probability(self, examples: Examples, rows: Numbers | None = None) -> Floats:
         """Return the probability of the second of two classes."""
@@ -67,12 +83,7 @@ class MentionClassifier:
         features, found = self._find(examples, rows)
         owners = features.examples.astype(np.int64)
         margins = self._padded[found, classes[owners]] - self._padded[found].mean(axis=1)
-        sources = np.array([window.source if window.range else "" for window in self.windows])
-        windows = features.codes[:, 0] % len(self.windows)
-        tokens = np.full(len(found), -1)
-        for name, layer in examples.layers.layers.items():
-            own = (sources == name)[windows]
-            tokens[own] = layer.tokens[features.places[own]]
+        tokens = examples.layers.tokens_at(features.places)
         useful = (tokens >= 0) & (margins > 0)
         width = examples.layers.ranks.shape[1]
         pairs, members = np.unique((owners * width + tokens)[useful], return_inverse=True)
@@ -99,54 +110,51 @@ class MentionClassifier:
 
     def _find(self, examples: Examples, rows: Numbers | None) -> tuple[Features, Ints]:
         features = examples.features(self.windows, self.vocabulary, rows)
-        return features, find_pairs(self._rows, features.codes) + np.int32(1)
+        return features, find_pairs(self._rows, features.codes).clip(0)
 
 
 @kernel
 def _add_weights(
-    windows: Ints,
-    layers: Ints,
+    slots: Ints,
+    keys: Ints,
     ranks: Ints,
     edges: Ints,
     traits: Ints,
-    rows: Longs,
+    rows: Ints,
+    window_count: int,
     table: Ints,
-    weights: Floats,
+    margins: Floats,
+    scratch: Ints,
+    found: Ints,
     scores: Floats,
 ) -> None:
-    """Add each example's weights to its column of `scores`, one window at a time."""
-    widest = 1
-    for window in range(len(windows)):
-        widest = max(widest, windows[window, 3] - windows[window, 2])
-    listed = np.empty((4, widest * len(rows)), np.int32)
-    examples, codes, others, found = listed[0], listed[1], listed[2], listed[3]
-    for window in range(len(windows)):
-        count = list_features(
-            windows, layers, ranks, edges, traits, rows, window, window + 1, listed
-        )
-        for feature in range(count):
-            found[feature] = table[pair_slot(table, codes[feature], others[feature]), 2] + 1
-        for row in range(len(weights)):
-            totals, own = scores[row], weights[row]
-            for feature in range(count):
-                totals[np.uint32(examples[feature])] += own[np.uint32(found[feature])]
+    """Add each example's weights to its column of `scores`. No feature has the key 0."""
+    for start in range(0, len(rows), _EXAMPLES_AT_ONCE):
+        some = rows[start : start + _EXAMPLES_AT_ONCE]
+        for slot in range(len(slots)):
+            read_slot(slots, slot, keys, ranks, edges, traits, some, scratch)
+            window = slots[slot, 0]
+            for index in range(len(some)):
+                scratch[KEY, index] = scratch[KEY, index] * window_count + window
+            look_up(table, scratch[KEY], scratch[PARTNER], wide(0), found[: len(some)])
+            for row in range(len(margins)):
+                for index in range(len(some)):
+                    weight = margins[row, np.uint32(found[index])]
+                    scores[row + 1, np.uint64(start + index)] += weight
 
 
 @kernel
-def _softmax(scores: Floats, bias: Floats) -> Floats:
+def _softmax(scores: Floats, bias: Floats, chances: Floats) -> None:
     """Turn scores of shape (classes, examples) into probabilities of shape (examples, classes)."""
-    odds = np.empty((scores.shape[1], len(bias)), np.float32)
-    for example in range(len(odds)):
+    for example in range(len(chances)):
         highest, total = scores[0, example] + bias[0], np.float32(0)
         for column in range(len(bias)):
-            odds[example, column] = scores[column, example] + bias[column]
-            highest = max(highest, odds[example, column])
+            highest = max(highest, scores[column, example] + bias[column])
         for column in range(len(bias)):
-            odds[example, column] = np.exp(odds[example, column] - highest)
-            total += odds[example, column]
+            chances[example, column] = math.exp(scores[column, example] + bias[column] - highest)
+            total += chances[example, column]
         for column in range(len(bias)):
-            odds[example, column] /= total
-    return odds
+            chances[example, column] /= total
 
 
 Classifiers = Mapping[str, MentionClassifier]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from aetagger.cases.classifier.examples import Examples, Numbers, Vocabulary, Window
+from aetagger.cases.classifier.examples import Examples, Numbers, Window
+from aetagger.cases.classifier.layers import Vocabulary
 from aetagger.cases.classifier.model import MentionClassifier, pooling_shares
 from aetagger.learners.training_data import Learner, TrainingData
 
@@ -44,9 +45,8 @@ def train_classifier(
     start = 0
     for (_, targets, owners, *_), (members, own_codes, _) in zip(sets, listed, strict=True):
         count = len(targets if owners is None else owners)
-        order = members.argsort(kind="stable")
-        offsets = members[order].searchsorted(np.arange(count + 1))
-        entries = np.ones(len(order), np.float32), columns[start + order]
+        offsets = members.searchsorted(np.arange(count + 1))
+        entries = np.ones(len(members), np.float32), columns[start : start + len(members)]
         block = sparse.csr_matrix((*entries, offsets), (count, len(distinct)))
         start += len(own_codes)
         if owners is not None:
