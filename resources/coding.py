@@ -197,7 +197,8 @@ def _keys(wordings: list[Wording]) -> list[tuple[int, Kind]]:
 
 def save(index: TermIndex, build: Build) -> None:
     """Write the index, with the codes of the common words, so that they need no stemming."""
-    words = sorted(set(words_of(" ".join([*common_words(), *word_vectors()[0]]))))
+    literals = [text for own in index.literals.values() for text in own]
+    words = sorted(set(words_of(" ".join([*common_words(), *word_vectors()[0], *literals]))))
     arrays: dict[str, Any] = {}
     for kind in Kind:
         arrays[f"{kind}_literals"] = pack_lines(index.literals[kind])

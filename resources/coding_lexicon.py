@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from aetagger.cases.coding.phrases import CLASS_MASK, HASH_SHIFT
 from aetagger.cases.coding.spelling import SHORTEST_CORRECTED, Speller
-from aetagger.cases.coding.word_codes import CLASS_MASK, HASH_SHIFT, Lexicon, word_hash
+from aetagger.cases.coding.word_codes import Lexicon, word_hash
 from aetagger.cases.coding.word_rules import COMMON, TECHNICAL, word_rules
 from aetagger.resources.word_classes import word_vectors
 

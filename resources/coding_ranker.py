@@ -17,9 +17,8 @@ from sklearn.linear_model import LogisticRegression
 
 from aetagger.cases.coding import Coder
 from aetagger.cases.coding.candidates import FEATURES
-from aetagger.cases.coding.matcher import Matcher
 from aetagger.cases.coding.ranker import FORBIDDEN, RANKER_FILE, Ranker, SavedRanker
-from aetagger.cases.coding.term_index import Kind
+from aetagger.cases.coding.term_index import KIND_NUMBERS, Kind
 from aetagger.formats.datasets.catalogue import data_folder, load_dataset
 from aetagger.formats.reading import read_reports
 from aetagger.kernels import Bytes, Floats
@@ -46,14 +45,19 @@ class Example(NamedTuple):
 
 
 def examples(
-    matcher: Matcher, texts: list[str], verdict: Callable[[str, str], bool | None], weight: float
+    coder: Coder,
+    kind: Kind,
+    texts: list[str],
+    verdict: Callable[[str, str], bool | None],
+    weight: float,
 ) -> Iterator[Example]:
     """Yield the candidates that need ranking, and on which `verdict(text, id)` has a view."""
-    found = matcher.candidates(texts)
+    search, kinds = coder.search, np.full(len(texts), KIND_NUMBERS[kind], np.int32)
+    found = search.candidates(search.words.phrases(texts), kinds)
     for row, column in zip(
         *((found.numbers >= 0) & ~found.is_exact[:, None]).nonzero(), strict=True
     ):
-        is_right = verdict(texts[row], matcher.concepts[found.numbers[row, column]].id)
+        is_right = verdict(texts[row], search.concept(found.numbers[row, column]).id)
         if is_right is not None:
             yield Example(texts[row], found.features[row, column], is_right, weight)
 
@@ -65,14 +69,15 @@ def corpus_examples(kind: Kind, build: Build) -> Iterator[Example]:
         for entity in document.entities:
             if entity.concept and BC5CDR_KINDS[entity.label] == kind:
                 gold.setdefault(entity.text, set()).update(entity.concept.id.split("|"))
-    matcher = Coder.load().matchers[kind]
-    yield from examples(matcher, sorted(gold), lambda text, code: code in gold[text], CORPUS_WEIGHT)
+    yield from examples(
+        Coder.load(), kind, sorted(gold), lambda text, code: code in gold[text], CORPUS_WEIGHT
+    )
     if kind == Kind.CONDITION:
         labels = build.take(load_dataset("tac2017", "train"), 20)
         terms = {text: names for one in labels for text, names in one.meta["reactions"].items()}
-        matcher = Coder.of_names(name for names in terms.values() for name in names).matchers[kind]
+        coder = Coder.of_names(name for names in terms.values() for name in names)
         yield from examples(
-            matcher, sorted(terms), lambda text, code: code in terms[text], CORPUS_WEIGHT
+            coder, kind, sorted(terms), lambda text, code: code in terms[text], CORPUS_WEIGHT
         )
 
 
@@ -92,7 +97,7 @@ def judged_examples(kind: Kind, split: str) -> Iterator[Example]:
                 text = reports[row["report"]][slice(*map(int, text.split("-")))]
             verdicts[text, row["concept"]] = row["is_right"] == "1"
     texts = sorted({text for text, _ in verdicts})
-    return examples(Coder.load().matchers[kind], texts, lambda *pair: verdicts.get(pair), 1.0)
+    return examples(Coder.load(), kind, texts, lambda *pair: verdicts.get(pair), 1.0)
 
 
 def fit(training: list[Example], kind: Kind) -> dict[str, float]:

@@ -7,12 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.cases.coding.term_index import FILTER_BITS, KIND_BITS, UNLISTED, TermIndex
-from aetagger.cases.coding.word_codes import CLASS_MASK, CORRECTED, HASH_SHIFT, KEY_MASK, Phrases
+from aetagger.cases.coding.phrases import (
+    CLASS_MASK,
+    CORRECTED,
+    HASH_SHIFT,
+    KEY_MASK,
+    MOST_WORDS,
+    Phrases,
+)
+from aetagger.cases.coding.term_index import FILTER_BITS, KEY_BITS, KIND_BITS, UNLISTED, TermIndex
 from aetagger.cases.coding.word_rules import AMBIGUOUS_WORD, FORM, SALT, TECHNICAL, WORD_CLASSES
-from aetagger.kernels import Bytes, Flags, Ints, Longs, index_in, kernel
+from aetagger.kernels import Bytes, Flags, Ints, Longs, inner_kernel, kernel, wide
 
-MOST_WORDS = 8  # a longer mention must match a term exactly
+_Table = tuple[Longs, Ints, Ints, Bytes]  # an index's keys, numbers, key_starts and key_filter
+
 MOST_CANDIDATES = 4
 
 # Where a word of the mention stands, seen from the words that the term keeps. "beside_ambiguous"
@@ -40,38 +48,46 @@ class Candidates(NamedTuple):
     is_exact: Flags
 
 
-def find_candidates(index: TermIndex, phrases: Phrases, kind: int, implied: Longs) -> Candidates:
-    """Search the terms of one kind. A term may add a word whose hash is among `implied`."""
+def find_candidates(index: TermIndex, phrases: Phrases, kinds: Ints, implied: Longs) -> Candidates:
+    """Search the terms of each phrase's kind.
+
+    A term may add a word whose hash is in its kind's row of `implied`, which is padded with 0.
+    """
     shape = len(phrases.keys), MOST_CANDIDATES
     found = Candidates(
         np.full(shape, _ABSENT, np.int32),
         np.zeros((*shape, _FLAG_COUNT + MOST_WORDS), np.uint8),
         np.zeros(shape[0], np.bool_),
     )
-    _search((index.keys, index.numbers, index.key_filter), kind, implied, *phrases, *found)
+    table = index.keys, index.numbers, index.key_starts, index.key_filter
+    sums, masks = np.zeros(1 << MOST_WORDS, np.int64), np.empty(MOST_CANDIDATES, np.int64)
+    _search(table, kinds, implied, *phrases, *found, sums, masks)
     return found
 
 
-@kernel
+@inner_kernel
 def _may_be_key(key_filter: Bytes, total: int) -> bool:
     bit = total & ((1 << FILTER_BITS) - 1)
     return bool(key_filter[bit >> 3] >> (bit & 7) & 1)
 
 
-@kernel
-def _look_up(table: tuple[Longs, Ints, Bytes], kind: int, total: int) -> int:
-    keys, numbers, key_filter = table
+@inner_kernel
+def _look_up(table: _Table, kind: int, total: int) -> int:
+    keys, numbers, key_starts, key_filter = table
     if not _may_be_key(key_filter, total):
         return _ABSENT
     key = (total & KEY_MASK) << KIND_BITS | kind
-    place = index_in(keys, key)
-    return numbers[place] if place >= 0 else _ABSENT
+    leading = (key >> (KEY_BITS - 32)) * (len(key_starts) - 1) >> 32
+    for place in range(key_starts[leading], key_starts[leading + 1]):
+        if keys[place] == key:
+            return numbers[place]  # type: ignore[no-any-return]
+    return _ABSENT
 
 
 @kernel
 def _search(
-    table: tuple[Longs, Ints, Bytes],
-    kind: int,
+    table: _Table,
+    kinds: Ints,
     implied: Longs,
     codes: Longs,
     bounds: Longs,
@@ -79,12 +95,13 @@ def _search(
     numbers: Ints,
     features: Bytes,
     is_exact: Flags,
+    sums: Longs,
+    masks: Longs,
 ) -> None:
     """A subset of a mention's words is a bit mask. Only the largest that match are candidates."""
-    sums = np.zeros(1 << MOST_WORDS, np.int64)
-    masks = np.zeros(MOST_CANDIDATES, np.int64)
-    key_filter = table[2]
+    key_filter = table[3]
     for row in range(len(keys)):
+        kind = wide(kinds[row])
         number, corrected = _look_up(table, kind, keys[row]), 0
         for at in range(bounds[row], bounds[row + 1]):
             corrected |= codes[at] & CORRECTED
@@ -108,7 +125,7 @@ def _search(
                 continue
             plain = number = _look_up(table, kind, sums[mask])
             if mask == whole and number == _ABSENT and _has_technical_word(words):
-                for extra in implied:
+                for extra in implied[kind]:
                     number = max(number, _look_up(table, kind, sums[mask] + extra))
             if number == UNLISTED:
                 unlisted = unlisted or mask
@@ -124,7 +141,7 @@ def _search(
                     features[row, one, _RIVAL] = _RIVAL
 
 
-@kernel
+@inner_kernel
 def _has_technical_word(words: Longs) -> bool:
     found = False
     for code in words:
@@ -132,7 +149,7 @@ def _has_technical_word(words: Longs) -> bool:
     return found
 
 
-@kernel
+@inner_kernel
 def _describe(words: Longs, mask: int, features: Bytes) -> None:
     first, last, is_ambiguous = len(words), 0, True
     for at in range(len(words)):

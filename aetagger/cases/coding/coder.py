@@ -9,11 +9,21 @@ import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.coding.matcher import EXACT, Matcher
+from aetagger.cases.coding.phrases import CLASS_MASK, CORRECTED
 from aetagger.cases.coding.ranker import Ranker, shipped_rankers
 from aetagger.cases.coding.report_context import ReportMentions
+from aetagger.cases.coding.search import TermSearch
 from aetagger.cases.coding.synonyms import with_synonyms
-from aetagger.cases.coding.term_index import CODING_FILE, Kind, TermIndex, Wording, embedded_index
-from aetagger.cases.coding.word_codes import WordCodes
+from aetagger.cases.coding.term_index import (
+    CODING_FILE,
+    KIND_NUMBERS,
+    Kind,
+    TermIndex,
+    Wording,
+    embedded_index,
+)
+from aetagger.cases.coding.word_codes import CommonWords, WordCodes
+from aetagger.cases.coding.word_rules import END, UNKNOWN
 from aetagger.document import Concept, Document
 from aetagger.errors import InputError
 from aetagger.kernels import Ints, Objects
@@ -26,7 +36,7 @@ from aetagger.labels import (
     LabelScheme,
     Meaning,
 )
-from aetagger.resources.arrays import read_arrays
+from aetagger.resources.arrays import read_arrays, unpack_lines
 
 # A label with no meaning may be of any kind.
 _KINDS: dict[Meaning | None, tuple[Kind, ...]] = {
@@ -37,7 +47,9 @@ _KINDS: dict[Meaning | None, tuple[Kind, ...]] = {
     "test": (Kind.PROCEDURE,),
     None: tuple(Kind),
 }
-_KIND_SETS = list(dict.fromkeys(_KINDS.values()))
+# A set of one kind has that kind's number.
+_KIND_SETS = list(dict.fromkeys([*((kind,) for kind in Kind), (), *_KINDS.values()]))
+_NO_KIND = _KIND_SETS.index(())
 _LONGEST_AMBIGUOUS_ACRONYM = 4
 
 
@@ -65,15 +77,14 @@ class Coder:
     ) -> None:
         self._arguments = own, rankers
         index = embedded_index()
-        if own is None:
-            words = WordCodes(index.lexicon)
-            common, codes = read_arrays(CODING_FILE, "words", "codes")
-            words.remember(common.tobytes().split(), codes)
-        else:  # other terms change how the common words are corrected
-            words = WordCodes(index.lexicon, own.lexicon)
-            index = with_synonyms(own, index)
-        chosen = rankers or shipped_rankers()
-        self.matchers = {kind: Matcher(index, words, kind, chosen[kind]) for kind in chosen}
+        packed, codes = read_arrays(CODING_FILE, "words", "codes")
+        common = CommonWords(unpack_lines(packed), codes)
+        if own:  # its terms may hold a word that the embedded ones lack, or one to correct it to
+            codes[(codes & CLASS_MASK == UNKNOWN) | (codes & CORRECTED > 0)] = END
+        words = WordCodes(index.lexicon, *([own.lexicon] if own else []), common=common)
+        index = with_synonyms(own, index) if own else index
+        self.search = TermSearch(index, words, {**shipped_rankers(), **(rankers or {})})
+        self.matchers = {kind: Matcher(self.search, kind) for kind in Kind}
 
     @staticmethod
     @cache
@@ -143,8 +154,36 @@ class Coder:
         spans, batch = cases.spans, cases.batch
         offsets = batch.offsets(spans.first, spans.stop)
         mentions = ReportMentions(batch.texts, cases.bounds.tolist(), cases.texts, *offsets)
-        kind_sets = _kind_sets(spans.labels, cases.scheme).take(spans.label_ids)
-        cases.concepts[:], cases.concept_scores[:] = self._match_in_context(mentions, kind_sets)
+        matches = cases.get(self.match_mentions).copy()
+        self._follow_context(mentions, cases.get(_mention_kinds), matches)
+        cases.concepts[:], cases.concept_scores[:] = matches
+
+    def match_mentions(self, cases: CaseBatch) -> Objects:
+        """Code a batch's mentions by their own words. Call it through `cases.get`.
+
+        Parameters
+        ----------
+        cases : CaseBatch
+            It is not changed.
+
+        Returns
+        -------
+        array of shape (2, mentions)
+            The concepts and their scores.
+        """
+        spans, kind_sets = cases.spans, cases.get(_mention_kinds)
+        matches = np.empty((2, len(kind_sets)), object)
+        # Most mentions are a few known words, and need no work on their text.
+        rows = (kind_sets < _NO_KIND).nonzero()[0]
+        runs = cases.batch, spans.first[rows], spans.stop[rows]
+        phrases, is_plain = self.search.words.plain_phrases(*runs)
+        matches[0, rows], matches[1, rows] = self.search.match(phrases, kind_sets[rows])
+        is_left = kind_sets != _NO_KIND
+        is_left[rows] = ~is_plain | self.search.may_be_literal(phrases)
+        if len(rows := is_left.nonzero()[0]):
+            texts = list(map(cases.texts.__getitem__, rows.tolist()))
+            matches[:, rows] = self._match(texts, kind_sets[rows])
+        return matches
 
     def code_documents(self, documents: Iterable[Document]) -> None:
         """Set the `concept` and `concept_score` of every entity, in place.
@@ -165,14 +204,16 @@ class Coder:
                 np.array([entity.end for entity in entities], np.int32),
             )
             labels, scheme = [entity.label for entity in entities], LabelScheme.of(alike[0].meta)
-            matches = self._match_in_context(mentions, _kind_sets(labels, scheme))
+            kind_sets = _kind_sets(labels, scheme)
+            matches = self._match(mentions.texts, kind_sets)
+            self._follow_context(mentions, kind_sets, matches)
             for entity, concept, score in zip(entities, *matches.tolist(), strict=True):
                 entity.concept, entity.concept_score = concept, score
 
     def _match(self, texts: Sequence[str], kind_sets: Ints) -> Objects:
         """Return a row of concepts and a row of scores. Of several kinds, the best score wins."""
         matches = np.empty((2, len(texts)), object)
-        for number in set(kind_sets.tolist()) - {_KIND_SETS.index(())}:
+        for number in set(kind_sets.tolist()) - {_NO_KIND}:
             places = (kind_sets == number).nonzero()[0]
             alike = list(map(texts.__getitem__, places.tolist()))
             best, *others = (self.matchers[kind].match(alike) for kind in _KIND_SETS[number])
@@ -184,22 +225,24 @@ class Coder:
             matches[:, places] = pairs.reshape(-1, 2).T
         return matches
 
-    def _match_in_context(self, mentions: ReportMentions, kind_sets: Ints) -> Objects:
+    def _follow_context(self, mentions: ReportMentions, kind_sets: Ints, matches: Objects) -> None:
         """An abbreviation means what its report says, and "back" in "back and hip pain" is pain."""
-        matches = self._match(mentions.texts, kind_sets)
-        expanded = mentions.expansions()
-        spelt_out = self._match(list(expanded.values()), kind_sets[list(expanded)])
-        for index, match in zip(expanded, spelt_out.T, strict=True):
-            is_ambiguous = len(mentions.texts[index]) <= _LONGEST_AMBIGUOUS_ACRONYM
-            if is_ambiguous or (match[1] or 0) >= (matches[1, index] or 0):
-                matches[:, index] = match
-        is_condition = kind_sets == _KIND_SETS.index((Kind.CONDITION,))
-        shared = list(mentions.completions(is_condition, ~matches[1].astype(bool)))
-        completed = self.matchers[Kind.CONDITION].match([text for _, text in shared])
-        for (index, _), (concept, score) in zip(shared, completed, strict=True):
-            if score == EXACT:
-                matches[0, index], matches[1, index] = concept, score
-        return matches
+        if expanded := mentions.expansions():
+            spelt_out = self._match(list(expanded.values()), kind_sets[list(expanded)])
+            for index, match in zip(expanded, spelt_out.T, strict=True):
+                is_ambiguous = len(mentions.texts[index]) <= _LONGEST_AMBIGUOUS_ACRONYM
+                if is_ambiguous or (match[1] or 0) >= (matches[1, index] or 0):
+                    matches[:, index] = match
+        is_condition = kind_sets == KIND_NUMBERS[Kind.CONDITION]
+        if shared := list(mentions.completions(is_condition, ~matches[1].astype(bool))):
+            completed = self.matchers[Kind.CONDITION].match([text for _, text in shared])
+            for (index, _), (concept, score) in zip(shared, completed, strict=True):
+                if score == EXACT:
+                    matches[0, index], matches[1, index] = concept, score
+
+
+def _mention_kinds(cases: CaseBatch) -> Ints:
+    return _kind_sets(cases.spans.labels, cases.scheme).take(cases.spans.label_ids)
 
 
 def _kind_sets(labels: Sequence[str], scheme: LabelScheme) -> Ints:

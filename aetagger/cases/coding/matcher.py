@@ -1,16 +1,14 @@
-"""Codes mentions of one kind, each by its own words."""
+"""Codes mentions of one kind, each by its own text, which may be a list or an acronym."""
 
 from collections.abc import Sequence
-from itertools import chain, compress, count, repeat
+from itertools import chain, compress, repeat
 
 import numpy as np
 
 from aetagger.cases.coding import lists
-from aetagger.cases.coding.candidates import Candidates, find_candidates
-from aetagger.cases.coding.ranker import Ranker
-from aetagger.cases.coding.term_index import KIND_NUMBERS, Kind, TermIndex
-from aetagger.cases.coding.word_codes import CACHE_SIZE, WordCodes, word_hash
-from aetagger.cases.coding.word_rules import word_rules
+from aetagger.cases.coding.search import TermSearch
+from aetagger.cases.coding.term_index import KIND_NUMBERS, Kind
+from aetagger.cases.coding.word_codes import CACHE_SIZE
 from aetagger.document import Concept
 
 Match = tuple[Concept, float] | tuple[None, None]
@@ -19,24 +17,12 @@ EXACT = 1.0
 LONGEST_MENTION = 200  # in characters
 
 
-class _Concepts(dict[int, Concept]):
-    """An index's concepts by number, decoded as they are first needed."""
-
-    def __init__(self, index: TermIndex) -> None:
-        self._index = index
-
-    def __missing__(self, number: int) -> Concept:
-        return self.setdefault(number, self._index.concept(number))
-
-
 class Matcher:
     """Codes many mentions at a time, and remembers the `matches` of those that it has met."""
 
-    def __init__(self, index: TermIndex, words: WordCodes, kind: Kind, ranker: Ranker) -> None:
+    def __init__(self, search: TermSearch, kind: Kind) -> None:
         self.matches: dict[str, Match] = {}
-        self._index, self._words, self._kind, self._ranker = index, words, kind, ranker
-        self.concepts = _Concepts(index)
-        self._implied = np.array(list(map(word_hash, word_rules().implied[kind])), np.int64)
+        self._search, self._kind = search, kind
         self._separator = lists.DRUG_SEPARATOR if kind == Kind.DRUG else lists.CONDITION_SEPARATOR
 
     def match(self, texts: Sequence[str]) -> list[Match]:
@@ -49,11 +35,6 @@ class Matcher:
             if len(matches) > CACHE_SIZE:
                 self.matches = {}  # a new one, as other threads may be reading this
         return list(map(matches.get, texts, repeat(UNCODED)))
-
-    def candidates(self, texts: Sequence[str]) -> Candidates:
-        """Return the terms that each text may be coded as."""
-        phrases = self._words.phrases(texts)
-        return find_candidates(self._index, phrases, KIND_NUMBERS[self._kind], self._implied)
 
     def _match_new(self, texts: set[str]) -> dict[str, Match]:
         """Code each text whole, then revise those that are lists or have a name in brackets."""
@@ -75,21 +56,15 @@ class Matcher:
         return found
 
     def _match_whole(self, texts: list[str]) -> dict[str, Match]:
-        numbers, scores = self._ranker.choose(self.candidates(texts))
-        coded = scores.nonzero()[0]
-        matches = zip(
-            map(self.concepts.__getitem__, numbers[coded].tolist()),
-            scores[coded].astype(float).round(3).tolist(),
-            strict=True,
+        search, literals = self._search, self._search.index.literals[self._kind]
+        phrases = search.words.phrases(texts)
+        concepts, scores = search.match(
+            phrases, np.full(len(texts), KIND_NUMBERS[self._kind], np.int32)
         )
-        found = dict.fromkeys(texts, UNCODED)
-        found.update(zip(map(texts.__getitem__, coded.tolist()), matches, strict=True))
-        literals = self._index.literals[self._kind]
-        lower = list(map(str.lower, texts))
-        for forms in (lower, texts):
-            for at in compress(count(), map(literals.__contains__, forms)):
-                number = literals[forms[at]]
-                found[texts[at]] = (self.concepts[number], EXACT) if number >= 0 else UNCODED
+        found = dict(zip(texts, zip(concepts.tolist(), scores.tolist(), strict=True), strict=True))
+        for text in compress(texts, search.may_be_literal(phrases).tolist()):
+            if (number := literals.get(text, literals.get(text.lower()))) is not None:
+                found[text] = (search.concept(number), EXACT) if number >= 0 else UNCODED
         return found
 
     def _items(self, text: str) -> list[list[str]]:

@@ -1,12 +1,13 @@
 """Chooses among candidates by logistic regression, which `resources/coding_ranker.py` fits."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
 import msgspec
 import numpy as np
 
-from aetagger.cases.coding.candidates import FEATURES, PLACES, Candidates
+from aetagger.cases.coding.candidates import FEATURES, PLACES
 from aetagger.cases.coding.term_index import Kind
 from aetagger.cases.coding.word_rules import word_rules
 from aetagger.kernels import Bytes, Flags, Floats, Ints, kernel
@@ -42,36 +43,34 @@ class Ranker:
             np.array([weights.get(name, 0) for name in FEATURES], np.float32), saved.threshold
         )
 
-    def choose(self, candidates: Candidates) -> tuple[Ints, Floats]:
-        """Return each mention's best concept number and its probability, which is 0 for none."""
-        numbers = candidates.numbers[:, 0].copy()
-        scores = (candidates.is_exact & (numbers >= 0)).astype(np.float32)
-        _score(self.weights, *candidates, numbers, scores)
-        scores[scores < self.threshold] = 0
-        return numbers, scores
-
 
 @kernel
-def _score(
+def choose(
     weights: Floats,
+    thresholds: Floats,
+    kinds: Ints,
     candidates: Ints,
     features: Bytes,
     is_exact: Flags,
     numbers: Ints,
-    scores: Floats,
+    scores: Ints,
 ) -> None:
+    """Write each mention's best concept number and its score in thousandths, or -1 and 0.
+
+    `weights` and `thresholds` have a row for each kind.
+    """
     for row in range(len(candidates)):
-        for column in range(candidates.shape[1]):
-            if candidates[row, column] >= 0 and not is_exact[row]:
+        number, best = candidates[row, 0], 1.0 * is_exact[row]
+        for column in range(0 if is_exact[row] else candidates.shape[1]):
+            if candidates[row, column] >= 0:
                 log_odds = 0.0
                 for at in range(features.shape[2]):
-                    log_odds += weights[features[row, column, at]]
-                probability = 1 / (1 + np.exp(-max(log_odds, FORBIDDEN)))
-                if probability > scores[row]:
-                    numbers[row], scores[row] = (
-                        candidates[row, column],
-                        min(probability, HIGHEST_RANKED),
-                    )
+                    log_odds += weights[kinds[row], features[row, column, at]]
+                probability = 1 / (1 + math.exp(-max(log_odds, FORBIDDEN)))
+                if probability > best:
+                    number, best = candidates[row, column], min(probability, HIGHEST_RANKED)
+        is_coded = number >= 0 and best >= thresholds[kinds[row]]
+        numbers[row], scores[row] = number if is_coded else -1, is_coded * int(1000 * best + 0.5)
 
 
 @cache

@@ -40,17 +40,17 @@ class ReportMentions(NamedTuple):
 
     def completions(self, is_listable: Flags, is_uncoded: Flags) -> Iterator[tuple[int, str]]:
         """Yield each uncoded mention of a list, with words that its neighbour may share with it."""
-        reports = np.repeat(np.arange(len(self.narratives)), np.diff(self.bounds))
         is_pair = is_listable[:-1] & is_listable[1:] & (is_uncoded[:-1] != is_uncoded[1:])
-        is_pair &= (reports[:-1] == reports[1:]) & (
-            self.starts[1:] - self.ends[:-1] <= _LONGEST_GAP
-        )
-        lefts = is_pair.nonzero()[0]
-        columns = lefts, reports[lefts], self.ends[lefts], self.starts[lefts + 1], is_uncoded[lefts]
+        lefts = (is_pair & (self.starts[1:] - self.ends[:-1] <= _LONGEST_GAP)).nonzero()[0]
+        if not len(lefts):
+            return
+        reports = np.searchsorted(self.bounds, lefts, side="right") - 1
+        columns = lefts, reports, self.ends[lefts], self.starts[lefts + 1], is_uncoded[lefts]
         for left, report, start, end, is_left in zip(
             *(one.tolist() for one in columns), strict=True
         ):
-            if _LIST_GAP.fullmatch(self.narratives[report], start, end):
+            is_inside = left + 1 < self.bounds[report + 1]
+            if is_inside and _LIST_GAP.fullmatch(self.narratives[report], start, end):
                 first, second = self.texts[left : left + 2]
                 wholes = (
                     completions(first, "", second) if is_left else completions(second, first, "")

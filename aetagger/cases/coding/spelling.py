@@ -1,12 +1,13 @@
 """Finds the words that a misspelt word may stand for."""
 
-from collections import defaultdict
 from functools import cached_property
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import extract
 
 SHORTEST_CORRECTED = 6
+
+_Buckets = dict[str, list[str]]
 
 # In a shorter word, one consonant more or less often makes another word.
 _SHORTEST_WITH_ANY_LETTER = 8
@@ -30,25 +31,30 @@ class Speller:
 
     def candidates(self, word: str) -> list[str]:
         """Return the targets that the word may be a misspelling of."""
-        by_opening, by_ending = self._buckets
-        near = by_opening.get(word[:3], []) + by_ending.get(word[0] + word[-2:], [])
+        opening, ending = word[:3], word[0] + word[-2:]
+        near: list[str] = []
+        for by_opening, by_ending in self._buckets[len(word) - 1 : len(word) + 2]:
+            near += by_opening.get(opening, ())
+            near += by_ending.get(ending, ())
         found = extract(word, near, scorer=OSA.distance, score_cutoff=1, limit=None)
-        return list({target: 0 for target, _, _ in found if _is_likely_edit(word, target)})
+        return [one for one in {one: 0 for one, _, _ in found} if _is_likely_edit(word, one)]
 
     @cached_property
-    def _buckets(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        """One edit leaves a long word's opening or its ending whole, so few need comparing."""
-        by_opening, by_ending = defaultdict(list), defaultdict(list)
-        for words in self._targets:
-            for word in words:
-                by_opening[word[:3]].append(word)
-                by_ending[word[0] + word[-2:]].append(word)
-        return by_opening, by_ending
+    def _buckets(self) -> list[tuple[_Buckets, _Buckets]]:
+        """The targets of each length. One edit leaves a word's opening or its ending whole."""
+        words = [word for targets in self._targets for word in targets]
+        lengths = range(max(map(len, words), default=0) + 1)
+        buckets: list[tuple[_Buckets, _Buckets]] = [({}, {}) for _ in lengths]
+        for word in words:
+            by_opening, by_ending = buckets[len(word)]
+            by_opening.setdefault(word[:3], []).append(word)
+            by_ending.setdefault(word[0] + word[-2:], []).append(word)
+        return buckets
 
 
 def _is_likely_edit(word: str, target: str) -> bool:
     shorter, longer = sorted((word, target), key=len)
-    place = next((at for at, letter in enumerate(shorter) if letter != longer[at]), len(shorter))
+    place = Prefix.similarity(word, target)
     if len(shorter) < len(longer):
         letter = longer[place]
         is_doubled = letter == longer[place - 1]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from aetagger.cases.coding.word_codes import HASH_SHIFT, Lexicon, WordCodes, word_hash, words_of
+from aetagger.cases.coding.phrases import HASH_BITS, HASH_SHIFT
+from aetagger.cases.coding.word_codes import Lexicon, WordCodes, word_hash, words_of
 from aetagger.cases.coding.word_rules import DRUG, FINDING, TECHNICAL, word_rules
 from aetagger.document import Concept
 from aetagger.kernels import Bytes, Ints, Longs
@@ -22,6 +23,7 @@ AMBIGUOUS, UNLISTED = -1, -2
 NARROWER = 255  # the `distance` of a wording that says more than its concept
 KIND_BITS = 2
 FILTER_BITS = 22
+KEY_BITS = HASH_BITS + KIND_BITS
 
 _Rivals = list[tuple[float, int, int, str, str]]  # rank, distance, concept number, text, meaning
 _ROW = msgspec.json.Decoder(tuple[str, str, str, str] | Concept)
@@ -125,6 +127,13 @@ class TermIndex:
         flags = np.zeros(1 << FILTER_BITS, np.bool_)
         flags[(self.keys >> KIND_BITS) % len(flags)] = True
         return np.packbits(flags, bitorder="little")
+
+    @cached_property
+    def key_starts(self) -> Ints:
+        """Where the keys with each value of the leading bits begin. A few keys share each value."""
+        bits = max(len(self.keys).bit_length() - 2, 0)
+        edges = np.arange((1 << bits) + 1) << (KEY_BITS - bits)
+        return self.keys.searchsorted(edges).astype(np.int32)
 
     @cached_property
     def row_starts(self) -> Longs:

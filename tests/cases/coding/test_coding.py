@@ -1,10 +1,12 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.coding import matcher, word_codes
 from aetagger.cases.coding.abbreviations import definitions
 from aetagger.cases.coding.coder import Coder
@@ -342,3 +344,22 @@ def test_each_mention_needs_a_label():
 def test_coders_pickle():
     assert pickle.loads(pickle.dumps(Coder.load())) is Coder.load()
     assert name_of("quarbitis", coder=pickle.loads(pickle.dumps(coder_of("Quarbitis"))))
+
+
+_PIECES = """severe left arm pain rash SOB MS no and with 3 .5 mg grade siezures fever low back
+sugar couldn't flu Tylenol MMR vaccine ( ) , - / é ﬂuoxetine"""
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(_PIECES.split()), st.sampled_from(["", " ", "\n"])),
+        min_size=1,
+        max_size=4,
+    ),
+    st.sampled_from(["AE", "Medication", "Treatment", "Dosage"]),
+)
+def test_the_step_codes_a_mention_as_its_text_is_coded(pieces, label):
+    text = "".join(chain(*pieces)).strip()
+    cases = CaseBatch.of_labelled([Document(text, [Entity(0, len(text), label)])])
+    concepts, _ = Coder.load().match_mentions(cases)
+    assert concepts.tolist() == Coder.load().code([text], [label])
