@@ -67,6 +67,8 @@ def test_a_concept_names_its_vocabulary_and_version():
         ("Gardasil vaccine", "Vaccine", "Gardasil"),
         ("statins", "Medication", "Hydroxymethylglutaryl-CoA Reductase Inhibitors"),
         ("hepatitis", "AE", "Hepatitis"),
+        ("renal lesions", "AE", "Kidney lesion"),
+        ("bladder inflammation", "AE", "Cystitis"),
         ("chrons disease", "AE", "Crohn Disease"),
         ("grade 3 colitis", "AE", "Colitis"),
         ("grade 3-4 thrombocytopenia", "AE", "Thrombocytopenia"),
