@@ -1,8 +1,9 @@
 """The decorator for Numba kernels, and names for the arrays that they pass around."""
 
+import gc
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -27,7 +28,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering lets sums vectorise. Infinities keep their meaning: they mark forbidden transitions.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp", "nnan"}
-_OPTIONS = {"no_cfunc_wrapper": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+_OPTIONS = {
+    "no_cfunc_wrapper": True,
+    "fastmath": _FAST_MATH,
+    "error_model": "numpy",
+}
 
 
 # Kernels take one type of array, so that each is compiled once.
@@ -35,8 +40,13 @@ as_ints: Callable[[Any], Ints] = partial(np.ascontiguousarray, dtype=np.int32)
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, and cache the machine code wherever a folder is writable."""
-    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    """Compile on first use, and cache the machine code wherever a folder is writable.
+
+    It may make arrays only with `np.empty` or `np.zeros`, and compiles sooner if it makes none.
+    """
+    # Counting references to arrays slows compiling and calls, and only new arrays need it.
+    allocates = not {"empty", "zeros"}.isdisjoint(function.__code__.co_names)
+    compiled = numba.njit(function, nogil=True, _nrt=allocates, **_OPTIONS)
     with suppress(RuntimeError):  # a read-only install with a read-only home
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
@@ -74,20 +84,42 @@ def index_in(ordered: Longs, key: int) -> int:
     return low if low < len(ordered) and ordered[low] == key else -1
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Says once why a first run pauses."""
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Says once why a first run pauses, and spares it a tenth by not collecting garbage."""
 
-    given = False
+    def __init__(self) -> None:
+        self._has_spoken, self._pauses = False, ExitStack()
+        self._outermost: object = None
 
     def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("aetagger"):
-            self.given = True
+        dispatcher = started.data["dispatcher"]
+        if self._outermost or not dispatcher.py_func.__module__.startswith("aetagger"):
+            return
+        self._outermost = dispatcher
+        self._pauses.enter_context(collector_paused())
+        if not self._has_spoken:
+            self._has_spoken = True
             logging.getLogger(__name__).warning(
                 "aetagger is compiling its kernels for this machine; later runs start quickly."
             )
 
     def on_end(self, ended: Any) -> None:
-        pass
+        if ended.data["dispatcher"] is self._outermost:
+            self._outermost = None
+            self._pauses.close()
 
 
-event.register("numba:compile", _CompileNotice())
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Collect no garbage meanwhile, for work that makes many objects and frees few."""
+    pausing = gc.isenabled()
+    if pausing:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if pausing:
+            gc.enable()
+
+
+event.register("numba:compile", _CompileListener())

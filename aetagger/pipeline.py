@@ -1,9 +1,7 @@
 """A model and the steps that turn its mentions into cases. It imports no scikit-learn."""
 
-import gc
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
@@ -18,6 +16,7 @@ from aetagger.cases.terms.term_model import TermModel
 from aetagger.document import Document
 from aetagger.errors import InputError
 from aetagger.files import PathLike
+from aetagger.kernels import collector_paused
 from aetagger.linear.groups import FeatureGroup
 from aetagger.models.base import LoadOptions
 from aetagger.models.lexicon import UserLexicon
@@ -76,7 +75,7 @@ class Pipeline:
 
     def run(self, reports: Iterable[Report], jobs: int = 1) -> list[Document]:
         """Return a new, tagged document for each report."""
-        with _collector_paused():
+        with collector_paused():
             return list(self.stream(reports, jobs))
 
     def stream(self, reports: Iterable[Report], jobs: int = 1) -> Iterator[Document]:
@@ -95,19 +94,6 @@ class Pipeline:
         for step in resolve_steps(steps, self.terminology):
             step(cases)
         return cases.to_documents()
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Documents hold no cycles, and searching a growing list of them for some costs a tenth."""
-    pausing = gc.isenabled()
-    if pausing:
-        gc.disable()
-    try:
-        yield
-    finally:
-        if pausing:
-            gc.enable()
 
 
 def several(reports: Iterable[Report]) -> Iterable[Report]:

@@ -66,15 +66,19 @@ def concept_ids(batch: Batch) -> Column:
     return Column(spread(len(batch), first, stop, numbers, numbers), _concept_keys())
 
 
-@kernel
 def spread(length: int, first: Ints, stop: Ints, opening: Ints, following: Ints) -> Ints:
     """Return a value for each token: one for a run's first token, one for its others, else 0."""
     values = np.zeros(length, np.int32)
+    _spread(first, stop, opening, following, values)
+    return values
+
+
+@kernel
+def _spread(first: Ints, stop: Ints, opening: Ints, following: Ints, values: Ints) -> None:
     for run in range(len(first)):
         values[first[run]] = opening[run]
         for token in range(first[run] + 1, stop[run]):
             values[token] = following[run]
-    return values
 
 
 def _stands_out(text: str, start: int, end: int) -> bool:

@@ -205,7 +205,6 @@ def _claim_scope(
     return begin, end
 
 
-@kernel
 def find_scopes(
     first: Ints, stop: Ints, values: Ints, kinds_by_topic: Bytes, sentences: Ints, gaps: Bytes
 ) -> tuple[Ints, Ints]:
@@ -217,6 +216,22 @@ def find_scopes(
     states = np.zeros((3, len(gaps)), np.int32)
     claims = np.zeros((2, len(gaps)), np.int32)
     kinds = np.empty(len(first), np.uint8)
+    _fill_scopes(first, stop, values, kinds_by_topic, sentences, gaps, kinds, states, claims)
+    return states, claims
+
+
+@kernel
+def _fill_scopes(
+    first: Ints,
+    stop: Ints,
+    values: Ints,
+    kinds_by_topic: Bytes,
+    sentences: Ints,
+    gaps: Bytes,
+    kinds: Bytes,
+    states: Ints,
+    claims: Ints,
+) -> None:
     for topic in range(len(kinds_by_topic)):
         for match in range(len(first)):
             kinds[match] = kinds_by_topic[topic, values[match]]
@@ -237,4 +252,3 @@ def find_scopes(
             for token in range(begin, end):
                 state = _IN_CUE if first[cue] <= token < stop[cue] else _IN_SCOPE
                 row[token] = max(row[token], state)
-    return states, claims

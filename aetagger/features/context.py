@@ -40,9 +40,8 @@ def _numbers() -> WordIndex:
 
 
 @kernel
-def _nearest(numbers: Ints, bounds: Ints, governor_count: int) -> Ints:
+def _nearest(numbers: Ints, bounds: Ints, governor_count: int, found: Ints) -> None:
     """Pair the governor before each token with the preposition since, and the next governor."""
-    found = np.empty((2, len(numbers)), np.int32)
     for sentence in range(len(bounds) - 1):
         preposition = governor = 0
         for token in range(bounds[sentence], bounds[sentence + 1]):
@@ -53,11 +52,12 @@ def _nearest(numbers: Ints, bounds: Ints, governor_count: int) -> Ints:
         for token in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
             found[1, token] += governor * governor_count
             governor = numbers[token] if numbers[token] > 0 else governor
-    return found
 
 
 def _surroundings(batch: Batch) -> Ints:
-    return _nearest(batch.lower.lookup(_numbers()), batch.sentence_bounds, len(_GOVERNOR_KEYS))
+    found = np.empty((2, len(batch)), np.int32)
+    _nearest(batch.lower.lookup(_numbers()), batch.sentence_bounds, len(_GOVERNOR_KEYS), found)
+    return found
 
 
 @cache

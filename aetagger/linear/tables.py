@@ -5,22 +5,20 @@ A key has a row of scores for each token of its window, left to right.
 
 import threading
 from collections.abc import Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Floats, Ints, as_ints, gather, kernel
+from aetagger.kernels import Floats, Ints, Longs, as_ints, gather, kernel
 from aetagger.lanes import LANES, LOOK_AHEAD, add, load, prefetch, store
 from aetagger.linear.groups import PAIR_SEPARATOR, Pair, column_of
-from aetagger.linear.weights import SparseWeights, sum_rows
+from aetagger.linear.weights import SparseWeights
 from aetagger.text.batch import Batch
-from aetagger.text.column import Column
 from aetagger.text.pairs import MISSING, look_up, pair_table
 from aetagger.text.words import WordIndex
 
 # How many keys a table remembers beyond those that it starts with.
-CACHED_KEYS = 40_000
+CACHED_KEYS = 15_000
 _UNKNOWN = MISSING - 1
 # A pair with no more weights gets no window. Such pairs are most of a model's, and few of a text's.
 _FEW_WEIGHTS = 5
@@ -66,17 +64,15 @@ class KeyTable:
         offsets = [offset for part in parts for offset in part.template.offsets]
         self._reach = max(offsets)  # a key is seen from this many tokens to its left
         self._window = self._reach - min(offsets) + 1, parts[0].tag_count
-        width = self._window[0] * self._window[1]
-        self._weights = np.zeros((sum(len(part.names) for part in parts), width), np.float32)
         self._templates = []
         start = 0
         for part in parts:
-            names, places = part.in_window(self._reach)
-            own = self._weights[start : start + len(part.names)].reshape(-1)
-            np.add.at(own, names * np.int64(width) + places, part.values)
             numbers = dict(zip(part.names, range(start, start + len(part.names)), strict=True))
             self._templates.append((part.template._described, numbers.get))
             start += len(part.names)
+        own = [(*part.in_window(self._reach), part.values) for part in parts]
+        sizes, places, values = map(np.concatenate, zip(*own, strict=True))
+        self._weights = _bounds_of(sizes), places, values
         self._lock = threading.Lock()
         self.start_with(self.describe([]))
 
@@ -97,47 +93,50 @@ class KeyTable:
 
     def start_with(self, known: DescribedKeys, room: int = 0) -> None:
         """Forget every key but `known`, whose feature functions then need not run."""
-        self.known = known
-        self._rows: dict[str, int] = {}
+        self.known, self._known_index = known, WordIndex(known.keys, len(known.keys))
+        self._cached: dict[str, int] = {}
         self._fixed: tuple[Sequence[str], Ints] = (), np.empty(0, np.int32)
+        self._room = max(room, CACHED_KEYS)
         # A new array, since another thread may still be reading the old one.
-        self._capacity = len(known.keys) + max(room, CACHED_KEYS)
-        self._scores = _zero_windows(self._capacity, *self._window)
-        self._remember(known)
-
-    def _remember(self, described: DescribedKeys) -> None:
-        start = len(self._rows)
-        keys, bounds, rows, values = described
-        windows = self._scores.reshape(-1, self._weights.shape[1])
-        sum_rows(bounds, rows, values, self._weights, windows[start:])
-        places = np.where(bounds[1:] > bounds[:-1], np.arange(start, start + len(keys)), MISSING)
-        self._rows.update(zip(keys, places.tolist(), strict=True))
+        self._scores = _zero_windows(len(known.keys) + self._room, *self._window)
+        self._known_numbers = np.append(self._fill(known, 0), np.int32(_UNKNOWN))
 
     def windows(self, batch: Batch) -> Windows:
         """Look up the batch's keys."""
         ids, keys = column_of(batch, self.column)
-        ids, rows = as_ints(ids), np.empty(len(batch), np.int32)
+        ids, numbers = as_ints(ids), np.empty(len(batch), np.int32)
         with self._lock:
-            if len(self._rows) + len(keys) > self._capacity:
-                self.start_with(self.known, 2 * len(keys))
-            key_rows = self._rows_of(keys)
-            if gather(key_rows, ids, rows) == _UNKNOWN:
-                new = list(set(ids[rows == _UNKNOWN].tolist()))
-                # A fixed tuple may list a key twice, and one of the two may be known by now.
-                unseen = {keys[index] for index in new if keys[index] not in self._rows}
-                self._remember(self.describe(list(unseen)))
-                key_rows[new] = [self._rows[keys[index]] for index in new]
-                gather(key_rows, ids, rows)
-            return Windows(rows, self._scores, self._window[0], self._reach)
+            while gather(own := self._numbers_of(keys), ids, numbers) == _UNKNOWN:
+                new = list(set(ids[numbers == _UNKNOWN].tolist()))
+                # A fixed tuple may list a key twice, and one of the two may be cached by now.
+                unseen = list({keys[index] for index in new}.difference(self._cached))
+                if len(self._cached) + len(unseen) > self._room:
+                    self.start_with(self.known, min(len(keys), len(ids)))
+                    continue
+                found = self._fill(self.describe(unseen), len(self.known.keys) + len(self._cached))
+                self._cached.update(zip(unseen, found.tolist(), strict=True))
+                own[new] = [self._cached[keys[index]] for index in new]
+                gather(own, ids, numbers)
+                break
+            return Windows(numbers, self._scores, self._window[0], self._reach)
 
-    def _rows_of(self, keys: Sequence[str]) -> Ints:
+    def _fill(self, described: DescribedKeys, start: int) -> Ints:
+        """Write the keys' windows from number `start` on, and return each one's, or MISSING."""
+        windows = self._scores.reshape(-1, self._window[0] * self._window[1])
+        numbers = np.empty(len(described.keys), np.int32)
+        _sum_features(*described[1:], *self._weights, start, windows, numbers)
+        return numbers
+
+    def _numbers_of(self, keys: Sequence[str]) -> Ints:
         """A column whose keys are always the same tuple has them looked up only once."""
         if keys is self._fixed[0]:
             return self._fixed[1]
-        rows = np.fromiter(map(self._rows.get, keys, repeat(_UNKNOWN)), np.int32, len(keys))
+        numbers = self._known_numbers.take(self._known_index.find(keys))
+        if others := (numbers == _UNKNOWN).nonzero()[0].tolist():
+            numbers[others] = [self._cached.get(keys[index], _UNKNOWN) for index in others]
         if isinstance(keys, tuple):
-            self._fixed = keys, rows
-        return rows
+            self._fixed = keys, numbers
+        return numbers
 
 
 class PairTable:
@@ -146,24 +145,27 @@ class PairTable:
     def __init__(self, part: SparseWeights, pair: Pair) -> None:
         self._pair, self._reach = pair, max(part.template.offsets)
         self._size = self._reach - min(part.template.offsets) + 1
-        names, places = part.in_window(self._reach)
-        sizes = np.bincount(names, minlength=len(part.names))
+        sizes, places = part.in_window(self._reach)
         has_many = sizes > _FEW_WEIGHTS
         numbers = np.where(has_many, has_many.cumsum() - 1, MISSING - (~has_many).cumsum())
 
         self._scores = _zero_windows(int(has_many.sum()), self._size, part.tag_count)
-        many = has_many.repeat(sizes)
-        origins = (numbers * self._size * part.tag_count)[has_many].repeat(sizes[has_many])
-        np.add.at(self._scores.reshape(-1), origins + places[many], part.values[many])
+        rows = as_ints(has_many.nonzero()[0])
+        each = np.arange(len(rows) + 1, dtype=np.int32), rows, np.ones(len(rows), np.float32)
+        windows = self._scores.reshape(-1, self._size * part.tag_count)
+        _sum_features(*each, _bounds_of(sizes), places, part.values, 0, windows, rows.copy())
+        few = ~has_many.repeat(sizes)
         is_used = np.arange(_FEW_WEIGHTS) < sizes[~has_many, None]
         self._few = np.zeros((len(is_used), 3 * _FEW_WEIGHTS), np.float32)
-        entries = *np.divmod(places[~many], part.tag_count), part.values[~many]
+        entries = *np.divmod(places[few], part.tag_count), part.values[few]
         for columns, values in zip(np.hsplit(self._few, 3), entries, strict=True):
             columns[is_used] = values
 
-        halves = Column.of(PAIR_SEPARATOR.join(part.names).split(PAIR_SEPARATOR))
-        self._numbers = WordIndex(halves.keys, MISSING)
-        self._table = pair_table(halves.ids.reshape(-1, 2), numbers.astype(np.int32))
+        halves: dict[str, int] = {}
+        sides = (side for name in part.names for side in name.split(PAIR_SEPARATOR))
+        pairs = np.fromiter((halves.setdefault(side, len(halves)) for side in sides), np.int32)
+        self._numbers = WordIndex(halves, MISSING)
+        self._table = pair_table(pairs.reshape(-1, 2), as_ints(numbers))
 
     def windows(self, batch: Batch) -> Windows:
         """Look up the batch's pairs."""
@@ -184,6 +186,34 @@ class PairTable:
 def _zero_windows(count: int, size: int, tag_count: int) -> Floats:
     """Return the rows of `count` windows, with room to read the last one as lanes."""
     return np.zeros(((count + LANES) * size, tag_count), np.float32)
+
+
+def _bounds_of(sizes: Longs) -> Ints:
+    return as_ints(np.append(0, sizes.cumsum()))
+
+
+@kernel
+def _sum_features(
+    bounds: Ints,
+    features: Ints,
+    values: Floats,
+    weight_bounds: Ints,
+    places: Ints,
+    weights: Floats,
+    start: int,
+    windows: Floats,
+    numbers: Ints,
+) -> None:
+    """Multiply two compressed-row matrices, of keys' features and of features' weights."""
+    for key in range(len(numbers)):
+        window = np.uint64(start + key)
+        numbers[key] = window if bounds[key] < bounds[key + 1] else MISSING
+        for entry in range(bounds[key], bounds[key + 1]):
+            feature, value = features[entry], values[entry]
+            for at in range(
+                np.uint64(weight_bounds[feature]), np.uint64(weight_bounds[feature + 1])
+            ):
+                windows[window, np.uint32(places[at])] += value * weights[at]
 
 
 @kernel

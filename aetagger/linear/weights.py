@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Floats, Ints, kernel
+from aetagger.kernels import Floats, Ints, Longs, kernel
 from aetagger.linear.groups import Template
 
 # The bias of a tag that training never saw.
@@ -56,12 +56,12 @@ class SparseWeights(NamedTuple):
         weights.reshape(-1)[self.places] = self.values
         return TemplateWeights(self.template, self.names, weights)
 
-    def in_window(self, reach: int) -> tuple[Ints, Ints]:
-        """Return each weight's name, and its place in a window that starts `reach` to the left."""
+    def in_window(self, reach: int) -> tuple[Longs, Ints]:
+        """Return each name's count of weights, and their places in a window from `reach` back."""
         starts = (reach - np.array(self.template.offsets)) * self.tag_count
         window = (starts[:, None] + np.arange(self.tag_count)).reshape(-1)
         names, rest = np.divmod(self.places, np.int32(len(window)))
-        return names, window.astype(np.int32)[rest]
+        return np.bincount(names, minlength=len(self.names)), window.astype(np.int32)[rest]
 
 
 @kernel

@@ -61,7 +61,7 @@ class Batch:
         self.starts: Ints
         self.ends: Ints
         self.gaps: Bytes
-        self.starts, self.ends, self.gaps = find_tokens(codes, KINDS)
+        self.starts, self.ends, self.gaps = find_tokens(codes)
         self.document_bounds: Ints = self.starts.searchsorted(self.text_starts).astype(np.int32)
 
         ids, distinct = intern_tokens(codes, self.starts, self.ends)
@@ -74,8 +74,9 @@ class Batch:
         self.lower = Column(ids, lower)
 
         roles = self.lower.lookup(word_roles())
-        opens = find_sentences(codes, KINDS, self.starts, self.ends, self.gaps, roles)
-        self.sentence_bounds: Ints = np.append(opens.nonzero()[0], len(opens)).astype(np.int32)
+        bounds = np.empty(len(ids) + 1, np.int32)
+        sentences = find_sentences(codes, KINDS, self.starts, self.ends, self.gaps, roles, bounds)
+        self.sentence_bounds: Ints = bounds[: sentences + 1].copy()
         self._results: dict[Callable[[Batch], Any], Any] = {}
 
     def __len__(self) -> int:

@@ -10,7 +10,7 @@ from aetagger.kernels import Index, Ints, as_ints, inner_kernel, kernel, wide
 
 MISSING = -1
 _FIRST, _SECOND, _VALUE, _SALT = range(4)
-_ROWS_FOR_EACH_PAIR = 2
+_ROWS_FOR_EACH_PAIR = 1.5
 
 
 def pair_table(pairs: Ints, values: Ints | None = None) -> Ints:
@@ -18,7 +18,7 @@ def pair_table(pairs: Ints, values: Ints | None = None) -> Ints:
 
     Of two equal pairs, the later one wins.
     """
-    table = np.full((_ROWS_FOR_EACH_PAIR * len(pairs) + 1, 4), MISSING, np.int32)
+    table = np.full((int(_ROWS_FOR_EACH_PAIR * len(pairs)) + 1, 4), MISSING, np.int32)
     values = np.arange(len(pairs), dtype=np.int32) if values is None else values
     _fill(table, np.array(pairs, np.int32, order="C"), values, np.empty(len(pairs), np.int32))
     return table
@@ -70,12 +70,10 @@ def look_up(table: Ints, first: Ints, second: Ints, default: int, values: Ints) 
 def _fill(table: Ints, pairs: Ints, values: Ints, chained: Ints) -> None:
     """Until a row has its salt, that column leads a chain of the pairs which hash to the row."""
     for index in range(len(pairs) - 1, -1, -1):
-        home = _row(table, wide(pairs[index, 0]), wide(pairs[index, 1]), wide(0))
+        first, second = wide(pairs[index, 0]), wide(pairs[index, 1])
+        home = _row(table, first, second, wide(0))
         other = table[home, _SALT]
-        while other >= 0 and (pairs[other, 0], pairs[other, 1]) != (
-            pairs[index, 0],
-            pairs[index, 1],
-        ):
+        while other >= 0 and (pairs[other, 0] != first or pairs[other, 1] != second):
             other = chained[other]
         if other < 0:
             chained[index], table[home, _SALT] = table[home, _SALT], index

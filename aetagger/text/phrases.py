@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Ints, kernel, wide
+from aetagger.kernels import Ints, as_ints, kernel, wide
 from aetagger.text.batch import Batch
 from aetagger.text.pairs import MISSING, pair_table, pair_value
 from aetagger.text.words import WordIndex
@@ -41,13 +41,14 @@ class PhraseMatcher:
     def __init__(self, words: Sequence[str], edges: Ints, values: Ints) -> None:
         self._numbers = WordIndex(words, MISSING)
         self.words, self.edges, self.values = self._numbers.words, edges, values
-        self._children = pair_table(edges)
         self._openers = np.full(len(words) + 1, MISSING, np.int32)  # the last is for unknown words
         self._nodes = np.zeros((len(edges) + 1, 2), np.int32)  # the last is for no node
         self._nodes[:, _VALUE] = np.append(values, MISSING)
         parents, children = edges.T
         opening = (parents < 0).nonzero()[0]
         self._openers[children[opening]] = opening
+        deeper = as_ints((parents >= 0).nonzero()[0])
+        self._children = pair_table(edges[deeper], deeper)
         np.bitwise_or.at(self._nodes[:, _FOLLOWERS], parents, np.int32(1) << children % 31)
         self._nodes[-1, _FOLLOWERS] = 0
 

@@ -37,6 +37,7 @@ _IRREGULAR = re.compile(
 _LAST_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]+\Z")
 _LEADING_GROUP = re.compile(r"(?<![\d.,/:])[1-9]\d{0,2}(?:\s\d{3}){0,3}\Z")
 _LOOK_BACK = 30
+_AMPERSAND, _LESS, _SPACE, _HYPHEN, _ZERO, _NINE = np.array([*"&< -09"]).view(np.uint32)
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 
 # At a line's end, a hyphen beside one of these belongs to a compound, as in "drug-induced".
@@ -88,7 +89,9 @@ def regular_codes(text: str) -> CodePoints:
     """Return the code points to tokenise, one for each character. The text must end in spaces."""
     codes = _encoded(text)
     done = 0
-    for place in _suspects(codes).nonzero()[0].tolist():
+    marked = np.zeros(len(codes), np.bool_)
+    _mark_suspects(codes, marked)
+    for place in marked.nonzero()[0].tolist():
         if place >= done and (match := _IRREGULAR.match(text, place)):
             done = match.end()
             codes[place:done] = _encoded(_replacement(match))
@@ -101,27 +104,20 @@ def _encoded(text: str) -> CodePoints:
 
 
 @kernel
-def _suspects(codes: CodePoints) -> Flags:
+def _mark_suspects(codes: CodePoints, marked: Flags) -> None:
     """Mark where _IRREGULAR may match. A search by the pattern would cost more than tokenising."""
-    marked = np.zeros(len(codes), np.bool_)
+    before = np.uint32(0)
     for place in range(len(codes) - 2):
         code, second, third = codes[place], codes[place + 1], codes[place + 2]
+        is_digit_next = (second >= _ZERO) & (second <= _NINE)
         marked[place] = (
-            (((code == ord("&")) | (code == ord("<"))) & (second > ord(" ")))
-            | ((code == ord("-")) & (second <= ord(" ")) & ((second < 14) | (third < 14)))
+            (((code == _AMPERSAND) | (code == _LESS)) & (second > _SPACE))
+            | ((code == _HYPHEN) & (second <= _SPACE) & ((second < 14) | (third < 14)))
             | ((code >= 0xA0) & (code <= 0xB7))
             | ((code == 0x2009) | (code == 0x2010) | (code == 0x202F))
+            | ((code == _SPACE) & (before >= _ZERO) & (before <= _NINE) & is_digit_next)
         )
-    for place in range(1, len(codes) - 1):
-        marked[place] |= (
-            (codes[place] == ord(" ")) & _is_digit(codes[place - 1]) & _is_digit(codes[place + 1])
-        )
-    return marked
-
-
-@kernel
-def _is_digit(code: int) -> bool:
-    return (code >= ord("0")) & (code <= ord("9"))
+        before = code
 
 
 def _replacement(match: re.Match[str]) -> str:

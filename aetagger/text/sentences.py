@@ -2,9 +2,7 @@
 
 from functools import cache
 
-import numpy as np
-
-from aetagger.kernels import Bytes, Flags, Ints, kernel
+from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.text.plain import ITEM_SEPARATOR, LINE_SEPARATOR, CodePoints
 from aetagger.text.tokens import DIGIT, GLUED, LOWER, MARK, NEW_LINE, NEW_PARAGRAPH, UPPER
 from aetagger.text.words import WordIndex
@@ -15,6 +13,9 @@ MAX_SENTENCE_TOKENS = 1000
 WRAPPED_LINE_LENGTH = 40
 
 STOP, QUERY, CLOSER, BULLET, TITLE, ABBREVIATION, OPEN_ENDED = (1 << bit for bit in range(7))
+_BRACKET, _POINT, _HYPHEN, _ITEM_BREAK, _LINE_BREAK = map(
+    ord, f").-{ITEM_SEPARATOR}{LINE_SEPARATOR}"
+)
 
 _WORDS = {
     STOP: ". !",
@@ -55,11 +56,16 @@ def word_roles() -> WordIndex:
 
 @kernel
 def find_sentences(
-    codes: CodePoints, kinds: Bytes, starts: Ints, ends: Ints, gaps: Bytes, roles: Ints
-) -> Flags:
-    """Mark the tokens that open a sentence. `roles` holds each token's entry in `word_roles`."""
-    opens = np.zeros(len(starts), np.bool_)
-    sentence_start = line_start = 0
+    codes: CodePoints,
+    kinds: Bytes,
+    starts: Ints,
+    ends: Ints,
+    gaps: Bytes,
+    roles: Ints,
+    bounds: Ints,
+) -> int:
+    """Write the sentences' bounds, and return their number. `roles` are of `word_roles`."""
+    count = sentence_start = line_start = 0
     for token in range(len(starts)):
         gap = gaps[token]
         split = gap == NEW_PARAGRAPH or token - sentence_start >= MAX_SENTENCE_TOKENS
@@ -87,15 +93,16 @@ def find_sentences(
             if gap == NEW_LINE and not split:
                 last = token - 1
                 short = ends[last] - starts[line_start] < WRAPPED_LINE_LENGTH
-                numbered = kind == DIGIT and codes[ends[token]] in (ord(")"), ord("."))
+                numbered = kind == DIGIT and codes[ends[token]] in (_BRACKET, _POINT)
                 separator = codes[starts[token] - 1]
-                is_item = roles[token] & BULLET or numbered or separator == ord(ITEM_SEPARATOR)
-                ended = short or capitalised or separator == ord(LINE_SEPARATOR)
-                hyphenated = codes[starts[last]] == ord("-") and gaps[last] == GLUED
+                is_item = roles[token] & BULLET or numbered or separator == _ITEM_BREAK
+                ended = short or capitalised or separator == _LINE_BREAK
+                hyphenated = codes[starts[last]] == _HYPHEN and gaps[last] == GLUED
                 split = bool(is_item or (ended and not (roles[last] & OPEN_ENDED or hyphenated)))
         if gap >= NEW_LINE:
             line_start = token
         if split:
-            opens[token] = True
-            sentence_start = token
-    return opens
+            bounds[count] = sentence_start = token
+            count += 1
+    bounds[count] = len(starts)
+    return count

@@ -58,19 +58,18 @@ class Spans:
 
 def non_overlapping(first: Ints, stop: Ints, preference: Ints | Longs) -> Ints:
     """Return, in order of place, the indexes of the runs that overlap no run preferred to them."""
-    kept = _claim_tokens(first, stop, preference.astype(np.int32)).nonzero()[0].astype(np.int32)
+    taken, is_kept = np.zeros(stop.max(initial=0), np.bool_), np.zeros(len(first), np.bool_)
+    _claim_tokens(first, stop, preference.astype(np.int32), taken, is_kept)
+    kept = is_kept.nonzero()[0].astype(np.int32)
     return kept[first[kept].argsort()]
 
 
 @kernel
-def _claim_tokens(first: Ints, stop: Ints, preference: Ints) -> Flags:
-    kept = np.zeros(len(first), np.bool_)
-    taken = np.zeros(stop.max() if len(stop) else 0, np.bool_)
+def _claim_tokens(first: Ints, stop: Ints, preference: Ints, taken: Flags, kept: Flags) -> None:
     for index in preference:
         tokens = taken[first[index] : stop[index]]
         if len(tokens) and not tokens.any():
             tokens[:] = kept[index] = True
-    return kept
 
 
 def labels_of(documents: Iterable[Document]) -> tuple[str, ...]:

@@ -9,8 +9,9 @@ import sys
 import unicodedata
 
 import numpy as np
+from numpy.typing import NDArray
 
-from aetagger.kernels import Bytes, Ints, kernel
+from aetagger.kernels import Bytes, Ints, kernel, wide
 from aetagger.text.plain import SOFT_HYPHEN, CodePoints, plain_letters, regular_codes
 
 # What stands between a token and the one before it.
@@ -53,12 +54,15 @@ def code_points(text: str) -> CodePoints:
     return codes
 
 
-@kernel
-def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
+def find_tokens(codes: CodePoints) -> tuple[Ints, Ints, Bytes]:
     """Return each token's start, end and gap. The text must end with two spaces."""
-    starts = np.empty(len(codes), np.int32)
-    ends = np.empty(len(codes), np.int32)
-    gaps = np.empty(len(codes), np.uint8)
+    edges, gaps = np.empty((2, len(codes)), np.int32), np.empty(len(codes), np.uint8)
+    count = _cut(codes, KINDS, edges[0], edges[1], gaps)
+    return edges[0, :count].copy(), edges[1, :count].copy(), gaps[:count].copy()
+
+
+@kernel
+def _cut(codes: CodePoints, kinds: Bytes, starts: Ints, ends: Ints, gaps: Bytes) -> int:
     count = position = 0
     gap = NEW_PARAGRAPH
     while position < len(codes):
@@ -78,7 +82,8 @@ def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
             kind = DIGIT if gap != GLUED or codes[start - 1] in _BEFORE_NUMBER else MARK
         if kind == DIGIT:
             while kinds[codes[position]] == DIGIT or (
-                codes[position] in (_COMMA, _POINT) and kinds[codes[position + 1]] == DIGIT
+                (codes[position] == _COMMA or codes[position] == _POINT)
+                and kinds[codes[position + 1]] == DIGIT
             ):
                 position += 1
         elif kind != MARK:
@@ -101,19 +106,29 @@ def find_tokens(codes: CodePoints, kinds: Bytes) -> tuple[Ints, Ints, Bytes]:
         starts[count], ends[count], gaps[count] = start, position, gap
         count += 1
         gap = GLUED
-    return starts[:count].copy(), ends[:count].copy(), gaps[:count].copy()
+    return count
+
+
+def intern_tokens(codes: CodePoints, starts: Ints, ends: Ints) -> tuple[Ints, CodePoints]:
+    """Return each token's id, and the distinct tokens joined by NUL, which none of them holds."""
+    slots = np.zeros(1 << (len(starts) * 5 // 4).bit_length(), np.uint32)
+    ids, bounds = np.empty(len(starts), np.int32), np.empty(len(starts) + 1, np.uint32)
+    joined = np.empty(len(codes) + len(starts), np.uint32)
+    return ids, joined[: _intern(codes, starts, ends, slots, bounds, ids, joined)]
 
 
 @kernel
-def intern_tokens(codes: CodePoints, starts: Ints, ends: Ints) -> tuple[Ints, CodePoints]:
-    """Return each token's id, and the distinct tokens joined by NUL, which none of them holds."""
-    mask = 15
-    while mask < 1.25 * len(starts):
-        mask = 2 * mask + 1
-    slots = np.zeros(mask + 1, np.uint32)  # a token's id plus one
-    ids = np.empty(len(starts), np.int32)
-    joined = np.empty(len(codes) + len(starts), np.uint32)
-    bounds = np.empty(len(starts) + 1, np.uint32)
+def _intern(
+    codes: CodePoints,
+    starts: Ints,
+    ends: Ints,
+    slots: NDArray[np.uint32],
+    bounds: NDArray[np.uint32],
+    ids: Ints,
+    joined: CodePoints,
+) -> int:
+    """Return the length of `joined`. `slots` is a hash table of each token's id plus one."""
+    mask = len(slots) - 1
     bounds[0] = count = 0
     # Unsigned indexes spare the check for negative ones.
     for token in range(len(starts)):
@@ -139,7 +154,7 @@ def intern_tokens(codes: CodePoints, starts: Ints, ends: Ints) -> tuple[Ints, Co
             count += 1
             slots[slot] = count
         ids[token] = slots[slot] - 1
-    return ids, joined[: bounds[count]]
+    return wide(bounds[count])
 
 
 def plain_words(distinct: CodePoints) -> str:
