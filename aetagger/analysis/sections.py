@@ -15,6 +15,7 @@ from aetagger.text.column import Column
 from aetagger.text.patterns import compile_patterns
 from aetagger.text.phrases import PhraseMatcher
 from aetagger.text.tokens import GLUED, NEW_LINE, NEW_PARAGRAPH
+from aetagger.text.words import WordIndex
 
 SECTIONS_FILE = "sections.toml"
 
@@ -22,7 +23,6 @@ SECTIONS_FILE = "sections.toml"
 _PLACES = ("", " continued", " in prose")
 _HEADED, _CONTINUED, _IN_PROSE = range(3)
 _COLON, _DASH, _BULLET = 1, 2, 3
-_MARKS = {":": _COLON, "=": _COLON, "-": _DASH} | dict.fromkeys("*•·>", _BULLET)
 # A longer sentence is no item of a list, unless it has a line to itself.
 _LONGEST_ITEM = 10
 _LONGEST_FIELD_NAME = 4
@@ -66,6 +66,11 @@ def _headings() -> _Headings:
     return _Headings(headings, openers, story, is_prose, keys, assertions)
 
 
+@cache
+def _marks() -> WordIndex:
+    return WordIndex({":": _COLON, "=": _COLON, "-": _DASH} | dict.fromkeys("*•·>", _BULLET))
+
+
 def section_assertions() -> dict[str, str]:
     """Return the assertion that a mention has in each section that implies one."""
     return _headings().assertions
@@ -101,7 +106,7 @@ def find_sections(batch: Batch) -> Sections:
     openers = np.array(data.openers.find(batch)).T.tolist()
     if not len(matches.first) and not openers:
         return Sections(Column(ids, data.keys), matches.first, matches.stop)
-    marks = np.append(batch.lower.lookup(_MARKS), 0)
+    marks = np.append(batch.lower.lookup(_marks()), 0)
     is_heading = _are_headings(batch, marks, matches.first, matches.stop)
     headings = np.array(matches).T[is_heading].tolist()
     starts = sorted([(*one, False) for one in headings] + [(*one, True) for one in openers])
@@ -152,6 +157,8 @@ def _end_of_list(
         if opens_line and (numbered or marks[first] >= _DASH):
             bulleted_list = True
             continue
+        if opens_line and marks[stop - 1] == _COLON:  # a heading, though not a known one
+            return int(first)
         if opens_line:
             parted = batch.gaps[first] == NEW_PARAGRAPH and first > start
             if parted or bulleted_list or not stands_alone:
