@@ -16,6 +16,7 @@ from aetagger.formats.io.ids import id_text, is_placeholder
 from aetagger.formats.io.report_fields import whole_number
 from aetagger.formats.io.source import Options
 from aetagger.formats.tables import column_names, vaers_columns
+from aetagger.formats.tables.case_columns import CaseColumns
 from aetagger.formats.tables.headers import narrative_column, no_such_column
 from aetagger.formats.tables.headers import plain as plain
 
@@ -64,7 +65,12 @@ class Columns:
         ]
 
         is_vaers = "vaersid" in names
-        self._add_vaers_fields = vaers_columns.field_reader(names) if is_vaers else None
+        self._add_fields = vaers_columns.field_reader(names) if is_vaers else None
+        self._fields: Sequence[int] = ()
+        if not self._add_fields and "vaersidcode" not in names:  # WONDER's span several rows
+            others = ["" if i in (self.text, self.id) else name for i, name in enumerate(names)]
+            if (case_columns := CaseColumns(others, self._losses)).indexes:
+                self._add_fields, self._fields = case_columns.add_fields, case_columns.indexes
         dates = self._present(_VAERS_DATES if is_vaers else _DATES)
         order = options.date_order
         self._meta = {"date_order": order or "month_first"} if is_vaers or order else {}
@@ -76,9 +82,12 @@ class Columns:
     def describe(self) -> str:
         """Say which columns were chosen."""
         ids = "IDs are generated" if self.id is None else f"ID column {self._header[self.id]!r}"
-        names = ", ".join(repr(self._header[index]) for index in self._terms)
-        terms = f", coded events from {names}" if names else ""
-        return f"narrative column {self._header[self.text]!r}, {ids}{terms}"
+        others = "".join(
+            f", {what} from {', '.join(repr(self._header[index]) for index in indexes)}"
+            for what, indexes in (("coded events", self._terms), ("case fields", self._fields))
+            if indexes
+        )
+        return f"narrative column {self._header[self.text]!r}, {ids}{others}"
 
     def document(self, cells: Sequence[str]) -> Document:
         """Return the report in a row, which must be as long as the header. Its ID may be empty."""
@@ -97,8 +106,8 @@ class Columns:
                     meta[key] = number
                 else:
                     self._count_unread(f"{key} that are not whole numbers", written)
-        if self._add_vaers_fields:
-            self._add_vaers_fields(meta, cells)
+        if self._add_fields:
+            self._add_fields(meta, cells)
         if self._terms and (terms := [term for i in self._terms for term in _terms(cells[i])]):
             meta["coded_events"] = list(dict.fromkeys(terms))
         if self._kept:

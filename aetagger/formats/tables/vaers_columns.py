@@ -28,7 +28,7 @@ def field_reader(names: Sequence[str]) -> AddFields | None:
     """Return a function that adds a row's fields to `meta`, given the columns' plain names."""
     ages = [name for name in _AGES if name in names]
     boxes = [name for name in ("sex", "recovd", *_CRITERIA) if name in names]
-    if not (ages or boxes):
+    if not ages and boxes in ([], ["sex"]):  # any table may have that one
         return None
     pick_ages, pick_boxes = _picker(names, ages), _picker(names, boxes)
     serious = False if _USUAL_CRITERIA.issubset(boxes) else None
