@@ -123,7 +123,7 @@ def bootstrap_interval(
     >>> round(f1, 2), low < f1 < high
     (0.67, True)
     """
-    return _estimate(*_resampled_f1(gold, scores, resamples, seed))
+    return _estimate(*_resampled_f1(_group_counts(gold, scores), resamples, seed))
 
 
 def paired_bootstrap(
@@ -152,7 +152,8 @@ def paired_bootstrap(
     difference : Estimate
         The first system's F1 minus the second's, with its 95% interval.
     p : float or None
-        Two-sided. None for a single document or group.
+        Two-sided. It is at least 2 / 2**n where the systems' counts differ in n documents or
+        groups, as in an exact permutation test. None for a single document or group.
 
     Raises
     ------
@@ -168,11 +169,17 @@ def paired_bootstrap(
     >>> round(difference.value, 2), p < 0.01
     (0.33, True)
     """
-    ours, theirs = (_resampled_f1(gold, runs, resamples, seed) for runs in (first, second))
+    counts = [_group_counts(gold, runs) for runs in (first, second)]
+    ours, theirs = (_resampled_f1(one, resamples, seed) for one in counts)
     drawn = ours[1] - theirs[1]
+    difference = _estimate(ours[0] - theirs[0], drawn)
+    if not len(drawn):
+        return Comparison(difference, None)
     rarer_side = min(np.count_nonzero(drawn <= 0), np.count_nonzero(drawn >= 0))
-    p = min(1.0, 2 * (int(rarer_side) + 1) / (len(drawn) + 1)) if len(drawn) else None
-    return Comparison(_estimate(ours[0] - theirs[0], drawn), p)
+    # If a few groups all favour one system, so does every draw, though chance often gives that.
+    differing = (counts[0].mean(axis=1) != counts[1].mean(axis=1)).any(axis=1).sum()
+    one_sided = max((int(rarer_side) + 1) / (len(drawn) + 1), 0.5 ** int(differing))
+    return Comparison(difference, min(1.0, 2 * one_sided))
 
 
 def group_numbers(documents: Sequence[Document]) -> list[int]:
@@ -184,26 +191,31 @@ def group_numbers(documents: Sequence[Document]) -> list[int]:
     ]
 
 
-def _resampled_f1(
-    gold: Sequence[Document], runs: Runs, resamples: int, seed: int
-) -> tuple[float, Any]:
-    """Return F1, and that of each resampled corpus. All systems get the same samples."""
+def _group_counts(gold: Sequence[Document], runs: Runs) -> Any:
+    """Return the numerator and denominator of F1, with the shape (groups, runs, 2)."""
     runs = [runs] if isinstance(runs, Scores) else runs
     if not runs or any(len(run.by_document) != len(gold) for run in runs):
         raise InputError(f"the scores are not those of these {len(gold)} documents")
-    value = float(np.mean([run.f1 for run in runs]))
     groups = group_numbers(gold)
-    count = len(set(groups))
-    if count < 2:
-        return value, np.empty(0)
-    # F1 is the ratio of two sums. The shape is (groups, runs, 2).
-    parts = np.zeros((count, len(runs), 2))
+    counts = np.zeros((len(set(groups)), len(runs), 2))
     rows = [[(2 * one.hits, one.gold + one.predicted) for one in run.by_document] for run in runs]
-    np.add.at(parts, groups, np.swapaxes(rows, 0, 1))
+    if groups:
+        np.add.at(counts, groups, np.swapaxes(rows, 0, 1))
+    return counts
+
+
+def _resampled_f1(counts: Any, resamples: int, seed: int) -> tuple[float, Any]:
+    """Return F1, and that of each resampled corpus. All systems get the same samples."""
+    value, size = float(_mean_f1(counts.sum(axis=0))), len(counts)
+    if size < 2:
+        return value, np.empty(0)
     random = np.random.default_rng(seed)
-    draws = (np.bincount(random.integers(count, size=count), None, count) for _ in range(resamples))
-    sums = np.array([np.tensordot(times, parts, 1) for times in draws])
-    return value, (sums[..., 0] / np.maximum(sums[..., 1], 1)).mean(axis=1)
+    draws = (np.bincount(random.integers(size, size=size), None, size) for _ in range(resamples))
+    return value, _mean_f1(np.array([np.tensordot(times, counts, 1) for times in draws]))
+
+
+def _mean_f1(sums: Any) -> Any:
+    return (sums[..., 0] / np.maximum(sums[..., 1], 1)).mean(axis=-1)
 
 
 def _estimate(value: float, drawn: Any) -> Estimate:

@@ -68,6 +68,18 @@ def test_pairing_finds_a_gain_that_the_separate_intervals_hide():
     assert paired_bootstrap(GOLD, better, better) == ((0, 0, 0), 1)
 
 
+@pytest.mark.parametrize("wins", [2, 3, 6])
+def test_a_few_wins_give_no_smaller_p_than_the_sign_test(wins):
+    _, p = paired_bootstrap(GOLD[:wins], scores([1] * wins), scores([0] * wins))
+    assert p == pytest.approx(stats.binomtest(wins, wins).pvalue)
+
+
+def test_p_counts_groups_and_only_those_in_which_the_systems_differ():
+    halves = [Document("", group=name) for name in "ab" for _ in range(50)]
+    assert paired_bootstrap(halves, scores([1] * 100), scores([0] * 100)).p == 0.5
+    assert paired_bootstrap(GOLD, scores([1] * 100), scores([1] * 97 + [0] * 3)).p == 0.25
+
+
 def test_repeated_runs_are_averaged():
     assert bootstrap_interval(GOLD, [scores([0, 1] * 50), scores([1, 0] * 50)]) == pytest.approx(
         (0.5, 0.5, 0.5)
