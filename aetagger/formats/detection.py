@@ -7,7 +7,7 @@ from functools import partial
 from aetagger.document import Document
 from aetagger.formats import json_files, xml_files
 from aetagger.formats.corpora import brat, conll, pubtator
-from aetagger.formats.io.source import Source, plain_name
+from aetagger.formats.io.source import PARQUET_START, Source, plain_name
 from aetagger.formats.reports import plain, table_reports
 from aetagger.formats.tables.sniffing import is_table
 
@@ -31,6 +31,7 @@ SUFFIXES = {
     **dict.fromkeys((".conll", ".bio", ".iob", ".iob2", ".bioes"), "conll"),
     **dict.fromkeys((".txt", ".text", ".tsv", ".tab")),
     **dict.fromkeys((".xmi", ".ack"), "xml"),
+    ".pq": "parquet",
     ".psv": "csv",
     ".xlsm": "xlsx",
     ".ndjson": "jsonl",
@@ -46,6 +47,8 @@ def format_of(source: Source) -> str:
 
 
 def _sniff(source: Source, suffix: str) -> str:
+    if source.stream.peek().startswith(PARQUET_START):
+        return "parquet"
     source.require_text()
     head = source.head
     if _HTML.match(head):

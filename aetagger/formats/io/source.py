@@ -2,6 +2,7 @@
 
 import io
 import logging
+import shutil
 import sys
 import zipfile
 from collections import Counter
@@ -11,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path, PurePath
+from tempfile import TemporaryFile
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -22,6 +24,8 @@ from aetagger.formats.io.decoding import text_reader
 
 MAX_UNBROKEN_LENGTH = 256_000_000  # characters in one line, or in a file that is not streamed
 BLOCK = 1 << 16
+# How these files start. Both keep their index at the end.
+PARQUET_START, _WORKBOOK_START = b"PAR1\x15", b"PK\x03\x04"
 
 STDIN = Path("-")
 Location = Path | zipfile.Path
@@ -178,6 +182,13 @@ def open_source(path: Location, options: Options, *, id: str = "") -> Iterator[S
         name = id or ("stdin" if path == STDIN else plain_name(path).stem)
         source = Source(path, io.BufferedReader(raw, BLOCK), options, name)
         try:
+            if not raw.seekable() and source.stream.peek().startswith(
+                (PARQUET_START, _WORKBOOK_START)
+            ):
+                copy = stack.enter_context(TemporaryFile())
+                shutil.copyfileobj(source.stream, copy)
+                copy.seek(0)
+                source.stream = cast(io.BufferedReader, copy)
             yield source
         except DAMAGE as error:
             raise source.error(f"the file is cut or damaged ({type(error).__name__})") from None

@@ -84,7 +84,13 @@ def _columns(table: InputTable) -> Columns:
                 "this CDC WONDER export holds no narratives; group it by VAERS ID, and choose the "
                 "measure Adverse Event Description"
             )
-        return Columns(table.header, options, table.sample)
+        columns = Columns(table.header, options, table.sample)
+        if columns.text in table.nested:
+            raise InputError(
+                f"the column {table.header[columns.text]!r} holds lists or records, not text; "
+                "join each into one string, or choose another column with --text-column"
+            )
+        return columns
     except InputError as error:
         raise table.source.error(error) from None
 

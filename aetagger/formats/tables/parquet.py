@@ -19,10 +19,13 @@ _ROWS_READ, _ROWS_WRITTEN = 1024, 32_768
 def read(source: Source) -> Iterator[InputTable]:
     """Yield the file's one table."""
     arrow, parquet = _pyarrow()
+    nested: list[int] = []
 
     def rows() -> Iterator[list[str]]:
         try:
             file = parquet.ParquetFile(source.stream, buffer_size=1 << 20, pre_buffer=False)
+            types = file.schema_arrow.types
+            nested.extend(index for index, kind in enumerate(types) if arrow.types.is_nested(kind))
             yield file.schema_arrow.names
             for batch in file.iter_batches(_ROWS_READ, use_threads=False):
                 texts = (map(cell_text, column.to_pylist()) for column in batch.columns)
@@ -33,7 +36,7 @@ def read(source: Source) -> Iterator[InputTable]:
     remaining = rows()
     header, *sample = islice(remaining, HEADER_SEARCH_ROWS)
     placed = ((f"row {number}", row) for number, row in enumerate(chain(sample, remaining), 1))
-    yield InputTable(source, "Parquet", header, placed, sample)
+    yield InputTable(source, "Parquet", header, placed, sample, nested)
 
 
 def write(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) -> None:

@@ -27,6 +27,7 @@ class InputTable(NamedTuple):
     header: Sequence[str]
     rows: Iterable[PlacedRow]
     sample: Sequence[Sequence[str]] = ()
+    nested: Sequence[int] = ()  # the columns that hold lists or records
 
 
 def is_prose(row: Sequence[str], *, unfinished: bool = False) -> bool:

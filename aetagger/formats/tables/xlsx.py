@@ -13,6 +13,9 @@ from aetagger.formats.tables import headers
 from aetagger.formats.tables.columns import cell_text
 from aetagger.formats.tables.table import InputTable, pass_over_titles
 
+# Excel stores a carriage return as _x000D_, and an underscore that would start a code as _x005F_.
+_CODED_CHARACTER = re.compile("_x(00[01][0-9A-F]|005F)_")
+
 
 class _Sheet(NamedTuple):
     title: str
@@ -119,8 +122,7 @@ def _rows(source: Source, sheet: Any) -> Iterator[list[str]]:
 
 def _text(cell: Any) -> str:
     if isinstance(cell.value, str):
-        # Excel stores a carriage return as _x000D_.
-        return re.sub(r"_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), cell.value)
+        return _CODED_CHARACTER.sub(lambda match: chr(int(match[1], 16)), cell.value)
     text = cell_text(cell.value)
     # An ID's leading zeros may exist only in the number's format.
     padded = text.isdecimal() and re.fullmatch("0+", cell.number_format)

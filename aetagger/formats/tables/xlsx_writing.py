@@ -4,6 +4,7 @@ The XML goes straight into the archive. That takes a tenth of the time of a libr
 objects, and puts no narrative in a temporary file.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import chain, count, islice
@@ -22,6 +23,8 @@ MAX_SHEET_BYTES = 2_000_000_000
 _MAX_CELL_LENGTH = 32_767
 _ROWS_AT_ONCE = 200
 _NARROWEST, _WIDEST = 8, 60
+# Excel reads _x000D_ as a character's code, unless the first underscore is itself coded.
+_STARTS_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 _Row = Sequence[FieldValue]
 
@@ -83,6 +86,8 @@ def _row(row: _Row, number: int, letters: list[str], losses: SkippedCounts, styl
             if len(value) > _MAX_CELL_LENGTH:
                 losses["ends of texts too long for a cell"] += 1
             text = escape(value[:_MAX_CELL_LENGTH], quote=False).replace("\r", "&#13;")
+            if "_x" in text:
+                text = _STARTS_CODE.sub("_x005F_", text)
             space = "" if text == text.strip() else ' xml:space="preserve"'
             cells.append(
                 f'<c r="{column}{line}"{style} t="inlineStr"><is><t{space}>{text}</t></is></c>'

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+from collections import Counter
 from datetime import datetime
 
 import openpyxl
@@ -10,9 +11,11 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
 
 from aetagger.errors import InputError
 from aetagger.formats.reading import read_reports
+from aetagger.formats.tables.xlsx_writing import write_sheets
 
 HEADER = ["id", "narrative", "site"]
 CELLS = [
@@ -199,6 +202,37 @@ def test_parquet(tmp_path, read):
     columns = {"case_id": [7, 8], "Narrative": ["Rash", None]}
     pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "t.parquet")
     assert read(tmp_path / "t.parquet").rows == [("7", "Rash"), ("8", "")]
+
+
+@pytest.mark.parametrize("name", ["t.pq", "t.bin", "t.parquet.gz", "t.xlsx.gz"])
+def test_parquet_by_other_names_and_gzipped_tables(name, write, read):
+    file = io.BytesIO()
+    if "xlsx" in name:
+        write_sheets([("a", ["id", "text"], [["7", "Rash"]])], file, Counter())
+    else:
+        pyarrow.parquet.write_table(pyarrow.table({"id": [7], "text": ["Rash"]}), file)
+    content = gzip.compress(file.getvalue()) if name.endswith(".gz") else file.getvalue()
+    assert read(write(name, content)).rows == [("7", "Rash")]
+    with pytest.raises(InputError, match=r"cut or damaged|not a readable"):
+        read(write(name, content[:-20]))
+
+
+def test_a_parquet_list_holds_terms_but_no_narrative(tmp_path, read):
+    columns = {"narrative": [["Rash.", "Itch."]], "story": ["Rash."], "pt": [["Rash", "Itch"]]}
+    pyarrow.parquet.write_table(pyarrow.table(columns), path := tmp_path / "t.parquet")
+    with pytest.raises(InputError, match="'narrative' holds lists or records"):
+        read(path)
+    [document] = read(path, text_column="story").documents
+    assert document.meta["coded_events"] == ["Rash", "Itch"]
+
+
+def test_text_that_looks_like_one_of_excels_codes_is_kept(tmp_path, read):
+    text = "a_x000D_x0041_ _x005F_\rb_x"
+    with (tmp_path / "t.xlsx").open("wb") as file:
+        write_sheets([("a", ["id", "text"], [["7", text]])], file, Counter())
+    stored = openpyxl.load_workbook(tmp_path / "t.xlsx").active["B2"].value
+    assert unescape(stored) == text
+    assert read(tmp_path / "t.xlsx").rows == [("7", text)]
 
 
 @pytest.mark.parametrize(
