@@ -92,8 +92,13 @@ def write_listing(store: CaseStore, path: PathLike, format: str, *, serious: boo
         elif format == "parquet":
             parquet.write_rows(columns, rows, file)
         else:
-            write_csv_rows(columns, rows, file, separator="\t" if format == "tsv" else ",")
+            as_typed = (list(map(_without_point_zero, row)) for row in rows)
+            write_csv_rows(columns, as_typed, file, separator="\t" if format == "tsv" else ",")
     return +losses
+
+
+def _without_point_zero(cell: FieldValue) -> FieldValue:
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
 def _columns(store: CaseStore) -> dict[str, type]:

@@ -74,7 +74,8 @@ def test_text_stays_text_in_csv(reports, command):
     write_documents(reports, "tagged.jsonl")
     command("listing", "tagged.jsonl", "-o", "x.csv")
     text = Path("x.csv").read_text(encoding="utf-8-sig")
-    _, row = csv.DictReader(io.StringIO(text))
+    first, row = csv.DictReader(io.StringIO(text))
+    assert (first["Age"], first["Age (narrative)"]) == ("17", "71")
     assert [row[name][:2] for name in ("Report", "Events", "source_Report")] == ["'=", "'=", "'@"]
     assert "\x1b" not in text
 
