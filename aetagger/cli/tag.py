@@ -1,8 +1,6 @@
 """aetagger tag"""
 
-import io
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -57,7 +55,7 @@ def command(
     reports = run_report.watch(read_paths(paths, options))
     refuse_overwriting([*inputs, *sources], output)
     if on_screen and to is None:
-        terminal.show(pipeline.stream(reports, jobs))
+        terminal.show(pipeline.stream(reports, jobs), pipeline.terminology)
     elif output_format(output, format=to) != "jsonl":
         run_report.losses.update(write_documents(pipeline.stream(reports, jobs), output, format=to))
     else:
@@ -75,6 +73,4 @@ def command(
 
 
 def _tagged_lines(pipeline: Pipeline, documents: Sequence[Document]) -> bytes:
-    lines = io.BytesIO()
-    jsonl.write(pipeline.tag_batch(documents), lines, Counter())
-    return lines.getvalue()
+    return jsonl.encode_lines(pipeline.tag_batch(documents))

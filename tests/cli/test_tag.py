@@ -218,5 +218,13 @@ def test_a_terminal_gets_inert_highlighted_text(on_terminal):
 
 
 @posix_only
+def test_a_terminal_codes_the_reports_fields_with_the_given_terminology(on_terminal):
+    Path("terms.csv").write_text("id,name\nH1,Death\n")
+    record = {"id": "1", "text": "Seen.", "meta": {"outcome": "fatal"}}
+    Path("in.jsonl").write_text(json.dumps(record))
+    assert "Death [H1]" in on_terminal("in.jsonl", "--terminology", "terms.csv")
+
+
+@posix_only
 def test_a_terminal_shows_progress_while_a_file_is_written(on_terminal):
     assert "3 reports" in on_terminal("in.csv", "-o", "out.jsonl")

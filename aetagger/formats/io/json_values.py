@@ -41,7 +41,7 @@ def without_values(error: Exception) -> str:
 def encode(value: object) -> bytes:
     """Return one line of JSON, without its end. Lone surrogates survive as escapes."""
     try:
-        line = msgspec.json.encode(value, enc_hook=_plain)
+        line = _ENCODER.encode(value)
     except UnicodeEncodeError:
         builtins = msgspec.to_builtins(value, enc_hook=_plain)
         return json.dumps(builtins, separators=(",", ":")).encode()
@@ -67,6 +67,9 @@ def write_array(values: Iterable[object], file: BinaryIO) -> None:
 def _plain(value: object) -> object:
     """NumPy's numbers stay numbers; whatever else JSON lacks becomes text."""
     return value.tolist() if isinstance(value, np.number | np.bool_ | np.ndarray) else str(value)
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_plain)
 
 
 def _by_line(source: Source, blocks: Iterable[str]) -> Iterator[tuple[int, Any]]:

@@ -41,6 +41,11 @@ def write(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) 
     json_values.write_lines(map(to_record, documents), file)
 
 
+def encode_lines(documents: Iterable[Document]) -> bytes:
+    """Return what `write` would write. One join is faster than a buffer that keeps growing."""
+    return b"\n".join([*map(json_values.encode, map(to_record, documents)), b""])
+
+
 def write_array(documents: Iterable[Document], file: BinaryIO, losses: SkippedCounts) -> None:
     """Write the same records as one JSON array."""
     json_values.write_array(map(to_record, documents), file)
