@@ -16,8 +16,6 @@ from numba.extending import intrinsic, models, register_model
 from aetagger.kernels import Floats, Index, Ints
 
 LANES = 32
-# How many items ahead a loop asks for the memory that it will need.
-LOOK_AHEAD = 12
 Lanes = NewType("Lanes", object)
 
 _CACHE_LINE = 64  # bytes

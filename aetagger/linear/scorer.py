@@ -15,6 +15,7 @@ from aetagger.lanes import lane_rows
 from aetagger.linear.groups import ColumnFunction, Pair, Template, column_of, itself, words
 from aetagger.linear.tables import DescribedKeys, KeyTable, PairTable
 from aetagger.linear.weights import SparseWeights, TemplateWeights
+from aetagger.linear.windows import repeat_last_row
 from aetagger.text.batch import Batch
 from aetagger.text.sentences import MAX_SENTENCE_TOKENS
 
@@ -73,12 +74,12 @@ class Scorer:
         shares, bounds = [table.windows(batch) for table in self._tables], batch.sentence_bounds
         cuts = bounds.searchsorted(range(0, len(batch) or 1, _BLOCK_TOKENS)).tolist()
         most = min(len(batch), _BLOCK_TOKENS + MAX_SENTENCE_TOKENS)
-        rows, scratch = lane_rows(most + 1, len(self.bias)), np.empty(most, np.int32)
+        rows, scratch = lane_rows(most + 1, len(self.bias)), np.empty((2, most), np.int32)
         rows[most], rows[most, : len(self.bias)] = -np.inf, self.bias
         for first, last in pairwise([*cuts, len(bounds) - 1]):
             start = int(bounds[first])
             scores = rows[: bounds[last] - start]
-            scores[:] = rows[most]
+            repeat_last_row(rows, len(scores))
             for share in shares:
                 share.add_to(scores, start, batch, scratch)
             yield start, bounds[first : last + 1] - np.int32(start), scores
