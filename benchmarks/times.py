@@ -15,7 +15,7 @@ from aetagger.document import Document, Time
 from aetagger.formats.datasets.catalogue import SPLITS, load_dataset
 from aetagger.formats.views.result_tables import Cell, Table, render_tables
 from benchmarks.links import link_scores
-from resources.times import Timed, fda
+from resources.time_labels import Timed, fda
 
 
 def times_table(documents: Sequence[Document], timelines: Sequence[list[Time]]) -> Table:
@@ -52,7 +52,7 @@ def time_links_table(gold: Timed) -> Table:
     origins = times.first.searchsorted(cases.batch.document_bounds)
     answers, ours, nearest = [], [], []
     for event in cases.having("event").nonzero()[0].tolist():
-        answers.append({int(points[point]) for point in gold.links[event] or ()})
+        answers.append({int(points[point]) for point in gold.links[event]})
         index = cases.time_indexes[event]
         ours.append(set() if index is None else {int(origins[cases.reports[event]]) + index})
         first, stop = cases.spans.first[event], cases.spans.stop[event]

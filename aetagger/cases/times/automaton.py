@@ -7,6 +7,7 @@ end of a pattern, must be there but are left out of the match.
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ class Automaton(NamedTuple):
         items = [pattern.split() for pattern in patterns]
         symbols, accepted = _symbols({item for row in items for item in row}, sets)
 
+        @cache
         def skip_optional(number: int, behind: int) -> list[_Place]:
             last = behind
             while last < len(items[number]) and items[number][last].endswith("?"):

@@ -10,7 +10,7 @@ from aetagger.cases.context import ASSERTIONS, Context, count, count_in
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import SUSPECT, assign_roles
 from aetagger.cases.pairs import Pairs, describe_pairs, nearby
-from aetagger.cases.times.expressions import ANCHORS, CLOCK, DURATION, KINDS, UNSTATED
+from aetagger.cases.times.expressions import ANCHORS, CLOCK, DATE, DURATION, KINDS, UNSTATED
 from aetagger.cases.times.finding import find_times
 from aetagger.kernels import Flags, Ints, Longs
 from aetagger.labels import DRUGS
@@ -22,6 +22,7 @@ _NO_FORM = len(FORMS) - 1
 _SENTENCES_BACK = 3
 _CLOCK_GAP = 3  # tokens between an hour and its day, as in ", at about"
 _LONGEST_SEPARATOR = 3  # tokens, as in ", and a"
+_RANGE_WORDS = frozenset({"to", "until", "till", "through", "thru"})
 _CHANGES = ("stop", "off", "reduce", "increase")
 _PREVIOUS = ("no time before", "same sentence", "sentence before", "two before", "further")
 
@@ -118,7 +119,17 @@ def time_pairs(cases: CaseBatch, uses: Column, days: Column) -> tuple[Pairs, Exa
     """Describe each of the `event_lists` with each point near it, given two traits of points."""
     batch, context, lists = cases.batch, cases.get(Context), cases.get(event_lists)
     _, first, stop, forms = cases.get(points_in_time)
-    tails, heads = nearby(batch, lists.first, first, most=1, back=_SENTENCES_BACK, ahead=1)
+    # "From 3 May to 9 May" dates an event by its opening.
+    is_head = np.ones(len(first), np.bool_)
+    is_head[1:] = (first[1:] != stop[:-1] + 1) | (forms[1:] != DATE) | (forms[:-1] != DATE)
+    if not is_head.all():
+        joining = Column(batch.lower.ids[first[~is_head] - 1], batch.lower.keys)
+        is_head[~is_head] = [word not in _RANGE_WORDS for word in joining.values()]
+    candidates = is_head.nonzero()[0]
+    tails, heads = nearby(
+        batch, lists.first, first[candidates], most=1, back=_SENTENCES_BACK, ahead=1
+    )
+    heads = candidates[heads]
     # A past, imagined or other person's event does not follow on from the story's last time.
     leaders = lists.leaders[tails]
     kept = context.asserted("present", "possible", "negated")[leaders]

@@ -13,7 +13,8 @@ DATE, RELATIVE, CLOCK, DURATION = range(len(KINDS))
 # or the other end of a duration.
 ANCHORS = ("", "exposure", "previous", "named", "now", "span")
 NO_ANCHOR, AFTER_DOSE, LATER, AFTER_NAMED, AGO, SPAN = range(len(ANCHORS))
-# What a date's numbers prove of its writer's habit. EITHER is a date that can be read both ways.
+# What a date's numbers prove of its writer's habit. EITHER, which has the bits of both
+# orders, is a date that can be read both ways.
 ANY_ORDER, MONTH_FIRST, DAY_FIRST, EITHER = range(4)
 # Until a report's other dates say otherwise, two digits mean a year up to this one.
 LAST_SHORT_YEAR = 2049

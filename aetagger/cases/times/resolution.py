@@ -14,6 +14,7 @@ from aetagger.cases.times.calendar import (
     LAST_DAY,
     MONTH_KNOWN,
     PRECISIONS,
+    YEAR_KNOWN,
     day_of,
     ordinal_day,
 )
@@ -42,7 +43,7 @@ UNKNOWN, FROM_EXPOSURE, FROM_PREVIOUS, RESTATES = range(4)
 
 _ORDERS = {"month_first": MONTH_FIRST, "day_first": DAY_FIRST}
 _FLOATING, _FAR = 1 << 29, 1 << 28
-_MONDAY = 1
+_MONDAY, _YEAR = 1, 365.2425
 # How many years after a report's own its other dates may lie. One aside from the story, such as a
 # birth, is more likely long past.
 _YEARS_AHEAD, _YEARS_AHEAD_IF_ASIDE = 25, 6
@@ -88,7 +89,7 @@ def _settle_dates(
 ) -> int:
     """Stamp the dates of one report. Return the start: the given one, or else the stated one."""
     # Two-digit years follow the start, or a year in full, or else the story's first date.
-    in_full = in_story = aside = proven = matching = 0
+    in_full = in_story = aside = proven = 0
     for at in range(high - 1, low - 1, -1):
         time = times[at]
         if not time["has_short_year"]:
@@ -99,23 +100,27 @@ def _settle_dates(
             in_story = time["year"]
         if time["order"] != EITHER:
             proven |= time["order"]
-    year = start * 400 // 146_097 + 1 if start else in_full or in_story or aside
+    year = 1 + int(start / _YEAR) if start else in_full or in_story or aside
     year = max(year, 100)
 
     # The writer's own dates outrank the source's custom. Failing both, one of the dates may be the
     # start in one order only. Dates that disagree settle nothing.
-    for at in range(low, high if start and not (proven or custom) else low):
-        for order in range(MONTH_FIRST, EITHER if times[at]["order"] == EITHER else 0):
-            matching |= order * (day_of(times[at], year + _YEARS_AHEAD, order, start) == start)
-    order = proven or custom or matching
+    order = proven or custom
+    if start and not order:
+        for at in range(low, high):
+            if times[at]["order"] == EITHER:
+                for tried in range(MONTH_FIRST, DAY_FIRST + 1):
+                    if day_of(times[at], year + _YEARS_AHEAD, tried, start) == start:
+                        order |= tried
 
     # The text states the start by its first dated exposure, or the last dose listed with it.
-    for at in range(low, low if start else high):
-        if uses[at] == EXPOSURE and times[at]["kind"] == DATE:
-            day = day_of(times[at], year + _YEARS_AHEAD, order, start)
-            start = max(day, start) if day and times[at]["day"] else 0
-        elif start and uses[at] != NOTHING:
-            break
+    if not start:
+        for at in range(low, high):
+            if uses[at] == EXPOSURE and times[at]["kind"] == DATE:
+                day = day_of(times[at], year + _YEARS_AHEAD, order, start)
+                start = max(day, start) if day and times[at]["day"] else 0
+            elif start and uses[at] != NOTHING:
+                break
 
     near = start
     for at in range(low, high):
@@ -123,7 +128,8 @@ def _settle_dates(
         ahead = _YEARS_AHEAD_IF_ASIDE if uses[at] == ASIDE else _YEARS_AHEAD
         day = day_of(time, year + ahead, order, near)
         if day:
-            stamps[at] = PRECISIONS * day + (DAY_KNOWN if time["day"] else min(time["month"], 1))
+            precision = DAY_KNOWN if time["day"] else MONTH_KNOWN if time["month"] else YEAR_KNOWN
+            stamps[at] = PRECISIONS * day + precision
             near = start or (day if time["day"] else near)
     return start
 
