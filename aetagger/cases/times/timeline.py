@@ -20,6 +20,7 @@ from aetagger.cases.times.expressions import AGO, DATE, KINDS, UNSTATED
 from aetagger.cases.times.finding import find_times
 from aetagger.cases.times.resolution import (
     ASIDE,
+    EXPOSURE,
     NOTHING,
     STORY,
     UNKNOWN,
@@ -34,7 +35,7 @@ from aetagger.text.column import Column
 TIMES_FILE = "times.model"
 # The least probability that an event goes with a time, chosen on validation data. The FDA's
 # annotators left many events with no time, so a likely onset needs only a weak link.
-_LEAST_LINK, _LEAST_LINK_OF_ONSET, _LEAST_ONSET = 0.4, 0.1, 0.65
+_LEAST_LINK, _LEAST_LINK_OF_ONSET, _LEAST_ONSET = 0.4, 0.1, 0.61
 
 
 def build_timeline(cases: CaseBatch) -> None:
@@ -53,7 +54,9 @@ def build_timeline(cases: CaseBatch) -> None:
     linked = best_of_each(tails, chances)
     tails, chances = tails[linked], chances[linked]
     times = cases.get(points_in_time).indexes[heads[linked]]
-    began = (chances >= _LEAST_LINK_OF_ONSET) & (resolved.days[times] >= 0) & (uses[times] != ASIDE)
+    days, use = resolved.days[times], uses[times]
+    # The day of the dose is no onset, but a later date that was taken for a dose's may be one.
+    began = (chances >= _LEAST_LINK_OF_ONSET) & (use != ASIDE) & (days >= (use == EXPOSURE))
     began &= ~cases.get(Context).asserted("negated")[lists.leaders[tails]]
     began[began] = classifiers["onset"].probability(examples, linked[began]) >= _LEAST_ONSET
 

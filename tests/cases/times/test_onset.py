@@ -45,6 +45,8 @@ def test_onset_fields_are_not_read(analyse):
             "[E vomiting].",
             11,
         ),
+        ("I started [M zorvalimab] in January. The ER said I had [E gallstones].", None),
+        ("Began [M zorvalimab] 2 May 2021. From 6 May 2021 to 9 May 2021 he had [E fever].", 4),
         ("She takes [M zorvalimab]. She had a [E rash] for two days when she was seen.", None),
     ],
 )
