@@ -51,7 +51,7 @@ class EventLists(NamedTuple):
 
 
 def points_in_time(cases: CaseBatch) -> Points:
-    """Return dates, relative times, durations that follow a dose, and hours with no day beside."""
+    """Return dates, relative times, durations with an anchor, and hours with no day beside."""
     first, stop, expressions, _ = cases.batch.get(find_times)
     kinds, anchors = expressions["kind"], expressions["anchor"]
     is_day = (kinds < CLOCK) | (anchors > 0)
@@ -119,13 +119,7 @@ def time_pairs(cases: CaseBatch, uses: Column, days: Column) -> tuple[Pairs, Exa
     """Describe each of the `event_lists` with each point near it, given two traits of points."""
     batch, context, lists = cases.batch, cases.get(Context), cases.get(event_lists)
     _, first, stop, forms = cases.get(points_in_time)
-    # "From 3 May to 9 May" dates an event by its opening.
-    is_head = np.ones(len(first), np.bool_)
-    is_head[1:] = (first[1:] != stop[:-1] + 1) | (forms[1:] != DATE) | (forms[:-1] != DATE)
-    if not is_head.all():
-        joining = Column(batch.lower.ids[first[~is_head] - 1], batch.lower.keys)
-        is_head[~is_head] = [word not in _RANGE_WORDS for word in joining.values()]
-    candidates = is_head.nonzero()[0]
+    candidates = (~_closes_range(cases)).nonzero()[0]
     tails, heads = nearby(
         batch, lists.first, first[candidates], most=1, back=_SENTENCES_BACK, ahead=1
     )
@@ -149,6 +143,19 @@ def time_pairs(cases: CaseBatch, uses: Column, days: Column) -> tuple[Pairs, Exa
         "about": Column(is_about_drug.astype(np.int32), ("a vaccine", "a drug")),
     }
     return Pairs(tails, heads), Examples(context.layers, ranges, traits)
+
+
+def _closes_range(cases: CaseBatch) -> Flags:
+    """Mark the second date of "3 May to 9 May", as an event goes with the first."""
+    batch, (_, first, stop, forms) = cases.batch, cases.get(points_in_time)
+    closes = np.zeros(len(first), np.bool_)
+    closes[1:] = (first[1:] == stop[:-1] + 1) & (forms[1:] == DATE) & (forms[:-1] == DATE)
+    if closes.any():
+        joins = first[closes] - 1
+        words = Column(batch.lower.ids[joins], batch.lower.keys).values()
+        is_range = np.array([word in _RANGE_WORDS for word in words])
+        closes[closes] = is_range & (batch.sentence_ids[joins - 1] == batch.sentence_ids[joins + 1])
+    return closes
 
 
 class _Suspects(NamedTuple):

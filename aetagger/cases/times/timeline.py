@@ -84,6 +84,7 @@ def resolve_times(cases: CaseBatch, classifiers: Classifiers) -> tuple[Ints, Res
     uses[points.indexes] = STORY
     own = expressions[points.indexes]
     # A time that counts forward from another is one of the story, and a date counts from nothing.
+    # UNSTATED is negative, so dates, hours and weekdays are all asked about.
     rows = ((own["days"] < 0) | (own["anchor"] == AGO)).nonzero()[0]
     if len(rows):
         chances = classifiers["use"].probabilities(cases.get(time_examples), rows)
