@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from aetagger.analysis.scopes import STATES
 from aetagger.errors import InputError
 from aetagger.files import PathLike
 from aetagger.kernels import Ints
+from aetagger.prepared import prepared
 from aetagger.resources.loader import resource_path
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
@@ -99,7 +100,7 @@ class Cues:
 
     @cached_property
     def _finder(self) -> "_Finder":
-        return _compile(self)
+        return _shipped_finder() if self == _shipped() else _compile(self)
 
 
 class _Finder:
@@ -123,6 +124,11 @@ class _Finder:
 
 
 _compile = lru_cache(maxsize=8)(_Finder)
+
+
+@prepared
+def _shipped_finder() -> _Finder:
+    return _Finder(_shipped())
 
 
 def _uses_by_phrase(cues: Cues) -> dict[str, _Uses]:
@@ -170,6 +176,6 @@ def _read(path: Path) -> Cues:
         raise InputError(f"{path} is not a valid cue file: {error}") from None
 
 
-@cache
+@prepared
 def _shipped() -> Cues:
     return _read(resource_path("cues.toml"))

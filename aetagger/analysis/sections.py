@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.kernels import Flags, Ints
+from aetagger.prepared import prepared
 from aetagger.resources.loader import resource_path
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
@@ -47,7 +48,7 @@ class _Headings(NamedTuple):
     assertions: dict[str, str]
 
 
-@cache
+@prepared
 def _headings() -> _Headings:
     tables = tomllib.loads(resource_path(SECTIONS_FILE).read_text("utf-8"))
     story = compile_patterns({0: tables.pop("story")})

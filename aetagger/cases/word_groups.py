@@ -8,6 +8,7 @@ import numpy as np
 
 from aetagger.document import FactType
 from aetagger.kernels import Flags
+from aetagger.prepared import prepared
 from aetagger.resources.loader import resource_path
 from aetagger.text.batch import Batch
 from aetagger.text.patterns import compile_patterns
@@ -22,7 +23,7 @@ class WordGroups(NamedTuple):
     evidence: dict[FactType, list[str]]
 
 
-@cache
+@prepared
 def word_groups() -> WordGroups:
     """Return the shipped groups. The first name is empty, and stands for no group."""
     content = tomllib.loads(resource_path("word_groups.toml").read_text("utf-8"))

@@ -18,6 +18,7 @@ from aetagger.linear.weights import SparseWeights, TemplateWeights
 from aetagger.linear.windows import repeat_last_row
 from aetagger.text.batch import Batch
 from aetagger.text.sentences import MAX_SENTENCE_TOKENS
+from aetagger.text.words import PackedWords
 
 # Describing a word costs as much as tagging fifty, so a model keeps its commonest words'
 # features. The limit is on features, since those are what make the file grow.
@@ -53,6 +54,7 @@ class Scorer:
             for index, (column, shared) in enumerate(by_column.items())
         }
         self._tables += self._key_tables.values()
+        self._sparse = [part._replace(names=PackedWords(part.names)) for part in self._sparse]
 
     @cached_property
     def parts(self) -> list[TemplateWeights]:
@@ -71,7 +73,8 @@ class Scorer:
 
         The scores are lane rows padded with minus infinity, which the next run overwrites.
         """
-        shares, bounds = [table.windows(batch) for table in self._tables], batch.sentence_bounds
+        shares = [share for table in self._tables for share in table.windows(batch)]
+        bounds = batch.sentence_bounds
         cuts = bounds.searchsorted(range(0, len(batch) or 1, _BLOCK_TOKENS)).tolist()
         most = min(len(batch), _BLOCK_TOKENS + MAX_SENTENCE_TOKENS)
         rows, scratch = lane_rows(most + 1, len(self.bias)), np.empty((2, most), np.int32)
@@ -96,7 +99,7 @@ class Scorer:
     @property
     def precomputed_words(self) -> list[str]:
         """The words that were described ahead of time."""
-        return self._key_tables["word"].known.keys if "word" in self._key_tables else []
+        return list(self._key_tables["word"].known.keys) if "word" in self._key_tables else []
 
     def precompute_fixed_keys(
         self, batch: Batch, select: Callable[[Iterable[str]], list[str]] = list
@@ -115,9 +118,10 @@ class Scorer:
             used[part.places] = True
             arrays[f"used{index}"] = np.packbits(used)
             arrays[f"weights{index}"] = part.values
-        settings: dict[str, Any] = {"names": [part.names for part in self._sparse]}
+        settings: dict[str, Any] = {"names": [list(part.names) for part in self._sparse]}
         for name, table in self._key_tables.items():
-            settings[f"{name}s"], bounds, rows, values = table.known
+            keys, bounds, rows, values = table.known
+            settings[f"{name}s"] = list(keys)
             arrays |= {
                 f"{name}_sizes": np.diff(bounds),
                 f"{name}_rows": rows,

@@ -2,7 +2,9 @@
 
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from aetagger.linear.weights import SparseWeights
 from aetagger.linear.windows import FEW_WEIGHTS, Windows, zero_windows
 from aetagger.text.batch import Batch
 from aetagger.text.pairs import MISSING, look_up, pair_table
-from aetagger.text.words import WordIndex
+from aetagger.text.words import PackedWords, WordIndex
 
 # How many keys a table remembers beyond those that it starts with.
 CACHED_KEYS = 15_000
@@ -22,7 +24,7 @@ _UNKNOWN = MISSING - 1
 class DescribedKeys(NamedTuple):
     """Keys with their features, as a compressed-row matrix over a table's feature names."""
 
-    keys: list[str]
+    keys: Sequence[str]
     bounds: Ints
     rows: Ints
     values: Floats
@@ -48,6 +50,12 @@ class KeyTable:
         self._lock = threading.Lock()
         self.start_with(self.describe([]))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lock": None, "_cache": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
     def describe(self, keys: list[str]) -> DescribedKeys:
         """Run the feature functions, keeping the features that have weights."""
         bounds, rows, values = [0], [], []
@@ -63,51 +71,75 @@ class KeyTable:
             keys, np.array(bounds, np.int32), np.array(rows, np.int32), np.array(values, np.float32)
         )
 
-    def start_with(self, known: DescribedKeys, room: int = 0) -> None:
+    def start_with(self, known: DescribedKeys) -> None:
         """Forget every key but `known`, whose feature functions then need not run."""
-        self.known, self._known_index = known, WordIndex(known.keys, len(known.keys))
-        self._cached: dict[str, int] = {}
-        self._fixed: tuple[Sequence[str], Ints] = (), np.empty(0, np.int32)
-        self._room = max(room, CACHED_KEYS)
-        # A new array, since another thread may still be reading the old one.
-        self._scores = zero_windows(len(known.keys) + self._room, *self._window)
-        self._known_numbers = np.append(self._fill(known, 0), np.int32(_UNKNOWN))
+        self.known = known._replace(keys=PackedWords(known.keys))
+        self._known_index = WordIndex(known.keys, len(known.keys))
+        self._known_rows = zero_windows(len(known.keys), *self._window)
+        self._known_numbers = np.append(self._fill(known, self._known_rows, 0), np.int32(MISSING))
+        self._cache: _Cache | None = None
 
-    def windows(self, batch: Batch) -> Windows:
-        """Look up the batch's keys."""
+    def windows(self, batch: Batch) -> list[Windows]:
+        """Look up the batch's keys: the known ones, and then the others."""
         ids, keys = column_of(batch, self.column)
-        ids, unknown = as_ints(ids), np.empty(len(ids), np.int32)
+        ids, shape, found = as_ints(ids), (self._window[0], self._reach), []
         with self._lock:
-            while count := _list_unknown(numbers := self._numbers_of(keys), ids, unknown):
-                new = list(set(unknown[:count].tolist()))
+            cache = self._cache = self._cache or self._new_cache(keys, ids)
+            known, others = self._numbers_of(keys, cache)
+            if len(self.known.keys):
+                found.append(Windows(ids, known, self._known_rows, *shape))
+            if others is None:
+                return found
+            unknown = np.empty(len(ids), np.int32)
+            while new := list(set(unknown[: _list_unknown(others, ids, unknown)].tolist())):
                 # A fixed tuple may list a key twice, and one of the two may be cached by now.
-                unseen = list({keys[index] for index in new}.difference(self._cached))
-                if len(self._cached) + len(unseen) > self._room:
-                    self.start_with(self.known, min(len(keys), len(ids)))
-                    continue
-                found = self._fill(self.describe(unseen), len(self.known.keys) + len(self._cached))
-                self._cached.update(zip(unseen, found.tolist(), strict=True))
-                numbers[new] = [self._cached[keys[index]] for index in new]
-                break
-            return Windows(ids, numbers, self._scores, self._window[0], self._reach)
+                unseen = list({keys[index] for index in new}.difference(cache.numbers))
+                if len(cache.numbers) + len(unseen) <= cache.room:
+                    numbers = self._fill(self.describe(unseen), cache.rows, len(cache.numbers))
+                    cache.numbers.update(zip(unseen, numbers.tolist(), strict=True))
+                    others[new] = [cache.numbers[keys[index]] for index in new]
+                    break
+                # A new one, since another thread may still be reading the old one.
+                cache = self._cache = self._new_cache(keys, ids)
+                others = self._numbers_of(keys, cache)[1]
+            return [*found, Windows(ids, others, cache.rows, *shape)]
 
-    def _fill(self, described: DescribedKeys, start: int) -> Ints:
+    def _new_cache(self, keys: Sequence[str], ids: Ints) -> "_Cache":
+        """It has room for any batch like this one."""
+        room = max(min(len(keys), len(ids)), CACHED_KEYS)
+        room = min(room, len(keys)) if isinstance(keys, tuple) else room
+        return _Cache(room, zero_windows(room, *self._window))
+
+    def _fill(self, described: DescribedKeys, rows: Floats, start: int) -> Ints:
         """Write the keys' windows from number `start` on, and return each one's, or MISSING."""
-        windows = self._scores.reshape(-1, self._window[0] * self._window[1])
+        windows = rows.reshape(-1, self._window[0] * self._window[1])
         numbers = np.empty(len(described.keys), np.int32)
         _sum_features(*described[1:], *self._weights, start, windows, numbers)
         return numbers
 
-    def _numbers_of(self, keys: Sequence[str]) -> Ints:
-        """A column whose keys are always the same tuple has them looked up only once."""
-        if keys is self._fixed[0]:
-            return self._fixed[1]
-        numbers = self._known_numbers.take(self._known_index.find(keys))
-        if others := (numbers == _UNKNOWN).nonzero()[0].tolist():
-            numbers[others] = [self._cached.get(keys[index], _UNKNOWN) for index in others]
+    def _numbers_of(self, keys: Sequence[str], cache: "_Cache") -> tuple[Ints, Any]:
+        """Return each key's known window, and its cached one unless all the keys are known."""
+        if keys is cache.fixed_keys:
+            return cache.fixed_numbers  # type: ignore[no-any-return]
+        places, others = self._known_index.find(keys), None
+        if rest := (places == len(self.known.keys)).nonzero()[0].tolist():
+            others = np.full(len(keys), MISSING, np.int32)
+            others[rest] = [*map(cache.numbers.get, map(keys.__getitem__, rest), repeat(_UNKNOWN))]
+        numbers = self._known_numbers.take(places), others
         if isinstance(keys, tuple):
-            self._fixed = keys, numbers
+            cache.fixed_keys, cache.fixed_numbers = keys, numbers
         return numbers
+
+
+@dataclass
+class _Cache:
+    """The windows of the other keys met. A fixed tuple of keys is looked up only once."""
+
+    room: int
+    rows: Floats
+    numbers: dict[str, int] = field(default_factory=dict)
+    fixed_keys: Sequence[str] | None = None
+    fixed_numbers: Any = None
 
 
 class PairTable:
@@ -141,7 +173,7 @@ class PairTable:
         self._numbers = WordIndex(halves, MISSING)
         self._table = pair_table(pairs.reshape(-1, 2), as_ints(numbers))
 
-    def windows(self, batch: Batch) -> Windows:
+    def windows(self, batch: Batch) -> list[Windows]:
         """Look up the batch's pairs."""
         pair = self._pair
         first = second = column_of(batch, pair.first).lookup(self._numbers)
@@ -155,7 +187,7 @@ class PairTable:
         look_up(self._table, first[own], second[other], MISSING, numbers[own])
         numbers[own][batch.sentence_ids[own] != batch.sentence_ids[other]] = MISSING
         each = np.arange(len(batch), dtype=np.int32)
-        return Windows(each, numbers, self._scores, self._size, self._reach, self._few)
+        return [Windows(each, numbers, self._scores, self._size, self._reach, self._few)]
 
 
 def _bounds_of(sizes: Longs) -> Ints:

@@ -1,5 +1,6 @@
 """The weights of a linear model, in the shapes that they take."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class SparseWeights(NamedTuple):
     """The same without the zeros, which are most. `places` index the flattened weights."""
 
     template: Template
-    names: list[str]
+    names: Sequence[str]
     tag_count: int
     places: Ints
     values: Floats
@@ -54,7 +55,7 @@ class SparseWeights(NamedTuple):
         """Return all the weights."""
         weights = np.zeros(self.shape, np.float32)
         weights.reshape(-1)[self.places] = self.values
-        return TemplateWeights(self.template, self.names, weights)
+        return TemplateWeights(self.template, list(self.names), weights)
 
     def in_window(self, reach: int) -> tuple[Longs, Ints]:
         """Return each name's count of weights, and their places in a window from `reach` back."""

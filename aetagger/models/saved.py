@@ -1,5 +1,6 @@
 """A model with the settings that are saved beside it."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,8 @@ from aetagger.files import PathLike
 from aetagger.labels import USUAL_SCHEME, LabelScheme
 from aetagger.models.base import LoadOptions, Model
 from aetagger.models.loading import restore_model
-from aetagger.resources.loader import model_path
+from aetagger.models.shipped import ShippedModel
+from aetagger.resources.loader import SHIPPED_MODELS, model_path
 from aetagger.text.batch import Batch
 from aetagger.text.spans import Spans
 
@@ -43,16 +45,28 @@ class SavedModel:
     @classmethod
     def load(cls, model: PathLike, supplied: LoadOptions) -> "SavedModel":
         """Open a shipped model by name, or a file."""
+        if (
+            isinstance(model, str)
+            and model in SHIPPED_MODELS
+            and not (supplied.groups or supplied.backend)
+        ):
+            shipped = ShippedModel(model)
+            return cls._with_settings(shipped, **deepcopy(shipped.settings))
         bundle = Bundle.load(model_path(model))
         try:
             if bundle.kind == "report_coder":
                 raise ModelError("it is a coder, not a tagger: pass it with --coder, or as coder=")
             if bundle.kind != "aetagger":
                 raise ModelError("it holds no tagger")
-            scheme = LabelScheme(bundle.settings.pop("label_scheme", None))  # none in format 1
-            return cls(restore_model(bundle.parts[0], supplied), **bundle.settings, scheme=scheme)
+            return cls._with_settings(restore_model(bundle.parts[0], supplied), **bundle.settings)
         except ModelError as error:
             raise ModelError(f"cannot load {model}: {error}") from error
+
+    @classmethod
+    def _with_settings(
+        cls, model: Model, label_scheme: Any = None, **settings: Any
+    ) -> "SavedModel":
+        return cls(model, **settings, scheme=LabelScheme(label_scheme))  # none in format 1
 
 
 def filter_spans(

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from aetagger.kernels import Bytes, Flags
+from aetagger.prepared import prepared
 from aetagger.resources.arrays import read_arrays, unpack_lines
 from aetagger.text.phrases import PhraseMatcher
 
@@ -22,7 +23,7 @@ class Terminology(NamedTuple):
     is_acronym: Flags
 
 
-@cache
+@prepared
 def embedded_terminology() -> Terminology:
     """Load the terminology, once."""
     words, edges, values, types, type_numbers, is_acronym = read_arrays(

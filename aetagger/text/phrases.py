@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import chain, pairwise, repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from aetagger.kernels import Ints, as_ints, kernel, wide
 from aetagger.text.batch import Batch
 from aetagger.text.pairs import MISSING, pair_table, pair_value
-from aetagger.text.words import WordIndex
+from aetagger.text.words import PackedWords, WordIndex
 
 _HYPHEN = 0
 # A node's value, and a bit for each word that may follow it, which spares most table lookups.
@@ -40,7 +40,7 @@ class PhraseMatcher:
 
     def __init__(self, words: Sequence[str], edges: Ints, values: Ints) -> None:
         self._numbers = WordIndex(words, MISSING)
-        self.words, self.edges, self.values = self._numbers.words, edges, values
+        self.words, self.edges, self.values = PackedWords(words), edges, values
         self._openers = np.full(len(words) + 1, MISSING, np.int32)  # the last is for unknown words
         self._nodes = np.zeros((len(edges) + 1, 2), np.int32)  # the last is for no node
         self._nodes[:, _VALUE] = np.append(values, MISSING)
@@ -72,9 +72,6 @@ class PhraseMatcher:
         return cls(
             words, edges, np.fromiter(map(ends.get, nodes.values(), repeat(MISSING)), np.int32)
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return PhraseMatcher, (self.words, self.edges, self.values)
 
     def find(self, batch: Batch) -> Matches:
         """Return the leftmost longest matches. None crosses a sentence boundary."""

@@ -1,11 +1,13 @@
-"""Looks words up by their hashes. A large dict would mostly wait for memory."""
+"""Looks words up by their hashes. A large dict would be slow to load, and would wait for memory."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import marshal
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from aetagger.kernels import Ints
+from aetagger.kernels import Bytes, Ints, kernel
 from aetagger.text.pairs import look_up, pair_table
 
 
@@ -17,6 +19,27 @@ class Words(list[str]):
         return _hashes(self)
 
 
+class PackedWords(Sequence[str]):
+    """Words that are seldom read. Until then they are one array, which takes no time to load."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._count = len(words)
+        self._packed = np.frombuffer(marshal.dumps(list(map(str.__str__, words))), np.uint8)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._words[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(marshal.loads(self._packed.data))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return list(self)
+
+
 class WordIndex:
     """A number for each of some words, by default its place among them. None may be -1.
 
@@ -25,16 +48,10 @@ class WordIndex:
     """
 
     def __init__(self, words: Sequence[str] | Mapping[str, int], default: int = 0) -> None:
-        # Unlike a list, a tuple of strings is not searched by each garbage collection.
-        self.words, self._default = tuple(words), default
         numbers = words.values() if isinstance(words, Mapping) else range(len(words))
-        self._numbers = np.fromiter(numbers, np.int32, len(words))
-        self._table = pair_table(_hashes(self.words).T, self._numbers)
-
-    def __reduce__(self) -> tuple[type["WordIndex"], tuple[dict[str, int], int]]:
-        """Hashes differ by process."""
-        numbers = dict(zip(self.words, self._numbers.tolist(), strict=True))
-        return WordIndex, (numbers, self._default)
+        hashes = _hashes(list(words)).T[: len(words)]
+        self._table = pair_table(hashes, np.fromiter(numbers, np.int32, len(words)))
+        self._default = default
 
     def find(self, words: Sequence[str]) -> Ints:
         """Return each word's number, or the default."""
@@ -44,6 +61,23 @@ class WordIndex:
         return numbers
 
 
-def _hashes(words: Iterable[str]) -> Ints:
-    """Return 64 bits for each word, in two rows."""
-    return np.fromiter(map(hash, words), np.int64).view(np.int32).reshape(-1, 2).T.copy()
+def _hashes(words: Sequence[str]) -> Ints:
+    """Return 64 bits for each word, in two rows. Unlike `hash`, they are alike in every process."""
+    joined = "\0".join(words)
+    if joined.count("\0") >= max(len(words), 1):
+        joined = "\0".join(word.replace("\0", "\uffff") for word in words)
+    hashes = np.zeros((2, max(len(words), 1)), np.int32)
+    _hash_words(np.frombuffer(f"{joined}\0".encode(errors="surrogatepass"), np.uint8), hashes)
+    return hashes
+
+
+@kernel
+def _hash_words(joined: Bytes, hashes: Ints) -> None:
+    """A word's hash so far is written at each of its letters, which takes no branch."""
+    word = digest = 0
+    for place in range(len(joined)):
+        digest = (digest + joined[place] + 1) * 0x2545F4914F6CDD1D
+        digest ^= digest >> 32 & 0xFFFFFFFF
+        hashes[0, np.uint64(word)], hashes[1, np.uint64(word)] = digest, digest >> 32
+        word += joined[place] == 0
+        digest *= joined[place] != 0

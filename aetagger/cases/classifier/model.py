@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ from aetagger.cases.classifier.examples import (
 from aetagger.cases.classifier.layers import Vocabulary
 from aetagger.kernels import Floats, Ints, Longs, kernel, wide
 from aetagger.models.linear.explanations import Contribution
+from aetagger.prepared import prepared
 from aetagger.resources.loader import resource_path
 from aetagger.text.pairs import find_pairs, look_up, pair_table
 
@@ -200,7 +200,7 @@ def load_classifiers(path: Path) -> Classifiers:
     }
 
 
-@cache
+@prepared
 def shipped_classifiers(file: str = "cases.model") -> Classifiers:
     """Return the classifiers of a shipped file."""
     return load_classifiers(resource_path(file))
