@@ -78,7 +78,7 @@ def _write(path: Path, stamp: bytes, value: object) -> None:
     pickled = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
     with replacing(path) as draft, draft.open("wb") as file:
         parts = []
-        for part in [pickled, *(array.raw() for array in arrays)]:
+        for part in [memoryview(pickled), *(array.raw() for array in arrays)]:
             file.write(bytes(-file.tell() % _CACHE_LINE))
             parts.append((file.tell(), file.tell() + file.write(part)))
         trailer = _TRAILER.pack(stamp, file.tell())

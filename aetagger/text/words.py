@@ -33,7 +33,8 @@ class PackedWords(Sequence[str]):
         return self._words[index]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(marshal.loads(self._packed.data))
+        words: list[str] = marshal.loads(self._packed.data)
+        return iter(words)
 
     @cached_property
     def _words(self) -> list[str]:
