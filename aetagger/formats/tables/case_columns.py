@@ -20,7 +20,7 @@ _OF_PATIENT = rf"(?:of(?:the)?{_PATIENT})?"
 _CASE = r"(?:case|report|event|reaction|ae|adr|adverseevent)"
 _AT_ONSET = rf"(?:at(?:the)?(?:timeof)?(?:onset|vaccination|{_CASE}(?:onset)?)|onset)?"
 _AGE = rf"(?:{_PATIENT})?(?:onset)?age{_OF_PATIENT}{_AT_ONSET}"
-_AGE_UNIT = re.compile(rf"{_AGE}(?:units?|u|uom|unitcode|code?)|units?ofage")
+_AGE_UNIT = re.compile(rf"{_AGE}(?:unit\w*|u|uom|type|measure|code?)|units?ofage")
 _NAMES = {
     "age": re.compile(rf"(?!aged$){_AGE}(?:value|(?:in)?(?P<unit>{'|'.join(AGE_UNITS)}))?"),
     "sex": re.compile(rf"(?:{_PATIENT})?(?:sex|gender|sexgender){_OF_PATIENT}(?:atbirth|mf|fm)?"),

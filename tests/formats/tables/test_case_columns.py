@@ -33,6 +33,7 @@ def fields(write, read):
         ("Age", "1 year, 6 mos", 1.5),
         ("age_in_months", "18", 1.5),
         ("Age|Age unit", "18|Month(s)", 1.5),
+        ("Age|Age (unit of measure)", "18|mos", 1.5),
         ("Age|Unit", "18|M", 1.5),
         ("Age|Dose|Unit", "18|5|mg", 18),
         ("patientonsetage|patientonsetageunit", "18|802", 1.5),
