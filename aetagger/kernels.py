@@ -4,13 +4,12 @@ import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from aetagger.kernel_cache import KernelCache
 
@@ -35,8 +34,9 @@ _OPTIONS = {
 }
 
 
-# Kernels take one type of array, so that each is compiled once.
-as_ints: Callable[[Any], Ints] = partial(np.ascontiguousarray, dtype=np.int32)
+def as_ints(values: ArrayLike) -> Ints:
+    """Return the one type of integer array that kernels take, so that each is compiled once."""
+    return np.asarray(values, np.int32, "C")
 
 
 def kernel(function: Function) -> Function:

@@ -9,12 +9,13 @@ import numpy as np
 from aetagger.analysis.concepts import spread
 from aetagger.analysis.sections import sections
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Numbers, Range, bucket
+from aetagger.cases.classifier.examples import Numbers, Range
 from aetagger.cases.classifier.layers import Layer, Layers
+from aetagger.cases.counting import count, count_in, is_among  # noqa
 from aetagger.cases.times.finding import find_times
 from aetagger.cases.word_groups import among, find_groups, word_groups
 from aetagger.document import Assertion
-from aetagger.kernels import Flags, Ints, as_ints, inner_kernel, kernel, wide
+from aetagger.kernels import Flags, Ints
 from aetagger.labels import ATTRIBUTES, CONDITIONS
 from aetagger.text.column import Column
 from aetagger.text.words import WordIndex
@@ -146,46 +147,6 @@ class Context:
         masks = np.full(len(first), _TIME, np.int32)
         masks[np.count_nonzero(clear) :] = self.masks[shown]
         return spread(len(self.batch), first, stop, masks, np.full_like(masks, _COVERED))
-
-
-def count(tokens: Numbers, span: Range) -> Ints:
-    """Return how many of the sorted `tokens` lie in each range."""
-    counts = np.empty(len(span[0]), np.int32)
-    _count(as_ints(tokens), as_ints(span[0]), as_ints(span[1]), counts)
-    return counts
-
-
-@kernel
-def _count(tokens: Ints, first: Ints, stop: Ints, counts: Ints) -> None:
-    low = high = wide(0)
-    for index in range(len(counts)):
-        low, high = _seek(tokens, first[index], low), _seek(tokens, stop[index], high)
-        counts[index] = high - low
-
-
-@inner_kernel
-def _seek(ordered: Ints, value: int, last: int) -> int:
-    """Return how many are below a value. The answer is nearly always close to the `last` one."""
-    low, high, step = last, last, 1
-    while low > 0 and ordered[np.uint64(low - 1)] >= value:
-        low, high, step = max(low - step, 0), low - 1, 2 * step
-    while high < len(ordered) and ordered[np.uint64(high)] < value:
-        low, high, step = high + 1, min(high + step, len(ordered)), 2 * step
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if ordered[np.uint64(middle)] < value else (low, middle)
-    return low
-
-
-def is_among(values: Numbers, listed: Numbers) -> Flags:
-    """Mark the values that are listed. On small arrays, `np.isin` is far slower."""
-    ordered = np.sort(listed)
-    return ordered.searchsorted(values) < ordered.searchsorted(values, side="right")
-
-
-def count_in(tokens: Numbers, span: Range, *edges: int) -> Column:
-    """Return that count as a trait."""
-    return bucket(count(tokens, span), *edges)
 
 
 @cache

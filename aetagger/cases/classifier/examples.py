@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aetagger.cases.classifier.layers import Layers, Vocabulary
-from aetagger.kernels import Flags, Ints, Longs, inner_kernel, kernel
+from aetagger.kernels import Flags, Ints, Longs, as_ints, inner_kernel, kernel
 from aetagger.text.column import Column
 
 Numbers = Ints | Longs
@@ -102,9 +102,8 @@ class Examples:
     ) -> tuple[Ints, Ints, Ints, Ints, Ints]:
         """Return the keys, ranks, edges, traits and rows that `read_slot` reads."""
         if vocabulary not in self._encoded:
-            traits = [vocabulary.encode(keys).take(ids) for ids, keys in self.traits.values()]
-            self._encoded[vocabulary] = np.array(traits, np.int32)
-        chosen = np.arange(len(self), dtype=np.int32) if rows is None else rows.astype(np.int32)
+            self._encoded[vocabulary] = vocabulary.encode_columns(self.traits.values())
+        chosen = np.arange(len(self), dtype=np.int32) if rows is None else as_ints(rows)
         layers = self.layers.encode(vocabulary), self.layers.ranks
         return *layers, self._edges, self._encoded[vocabulary], chosen
 

@@ -1,6 +1,6 @@
 """The words of a batch as a mention classifier reads them, and the numbers that it gives them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aetagger.kernels import Flags, Ints, Longs, gather, kernel
+from aetagger.text.column import Column
 from aetagger.text.words import WordIndex, Words
 
 
@@ -18,6 +19,7 @@ class Vocabulary:
         self.numbers = {key: number for number, key in enumerate(keys)}
         self._grows = grows
         self._fixed: dict[tuple[str, ...], Ints] = {}
+        self._joined: dict[tuple[tuple[str, ...], ...], tuple[Ints, Ints]] = {}
 
     def encode(self, keys: Sequence[str]) -> Ints:
         """Return each key's number. A tuple of keys is looked up only once."""
@@ -31,6 +33,20 @@ class Vocabulary:
         elif isinstance(keys, Words):
             return self._index.find(keys)
         return np.fromiter(map(self.numbers.get, keys, repeat(0)), np.int32, len(keys))
+
+    def encode_columns(self, columns: Collection[Column]) -> Ints:
+        """Return a row of numbers for each column. Most have fixed keys, and are done together."""
+        fixed = tuple(keys if isinstance(keys, tuple) else ("",) for _, keys in columns)
+        if (joined := self._joined.get(fixed)) is None:
+            starts = np.cumsum([0, *map(len, fixed[:-1])], dtype=np.int32)[:, None]
+            joined = self._joined[fixed] = np.concatenate([*map(self.encode, fixed)]), starts
+        rows: Ints = np.array([ids for ids, _ in columns], np.int32)
+        rows += joined[1]
+        rows = joined[0].take(rows, mode="clip")
+        for row, (ids, keys) in enumerate(columns):
+            if keys is not fixed[row]:
+                rows[row] = self.encode(keys).take(ids)
+        return rows
 
     @cached_property
     def _index(self) -> WordIndex:
