@@ -15,7 +15,7 @@ from aetagger.cases.coding.phrases import (
     MOST_WORDS,
     Phrases,
 )
-from aetagger.cases.coding.term_index import FILTER_BITS, KEY_BITS, KIND_BITS, UNLISTED, TermIndex
+from aetagger.cases.coding.term_index import FILTER_BITS, KEY_BITS, KIND_BITS, UNLISTED
 from aetagger.cases.coding.word_rules import AMBIGUOUS_WORD, FORM, SALT, TECHNICAL, WORD_CLASSES
 from aetagger.kernels import Bytes, Flags, Ints, Longs, inner_kernel, kernel, wide
 
@@ -48,7 +48,7 @@ class Candidates(NamedTuple):
     is_exact: Flags
 
 
-def find_candidates(index: TermIndex, phrases: Phrases, kinds: Ints, implied: Longs) -> Candidates:
+def find_candidates(table: _Table, phrases: Phrases, kinds: Ints, implied: Longs) -> Candidates:
     """Search the terms of each phrase's kind.
 
     A term may add a word whose hash is in its kind's row of `implied`, which is padded with 0.
@@ -59,7 +59,6 @@ def find_candidates(index: TermIndex, phrases: Phrases, kinds: Ints, implied: Lo
         np.zeros((*shape, _FLAG_COUNT + MOST_WORDS), np.uint8),
         np.zeros(shape[0], np.bool_),
     )
-    table = index.keys, index.numbers, index.key_starts, index.key_filter
     sums, masks = np.zeros(1 << MOST_WORDS, np.int64), np.empty(MOST_CANDIDATES, np.int64)
     _search(table, kinds, implied, *phrases, *found, sums, masks)
     return found

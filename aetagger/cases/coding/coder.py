@@ -9,21 +9,17 @@ import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.coding.matcher import EXACT, Matcher
-from aetagger.cases.coding.phrases import CLASS_MASK, CORRECTED
 from aetagger.cases.coding.ranker import Ranker, shipped_rankers
 from aetagger.cases.coding.report_context import ReportMentions
-from aetagger.cases.coding.search import TermSearch
+from aetagger.cases.coding.search import TermSearch, embedded_search
 from aetagger.cases.coding.synonyms import with_synonyms
 from aetagger.cases.coding.term_index import (
-    CODING_FILE,
     KIND_NUMBERS,
     Kind,
     TermIndex,
     Wording,
-    embedded_index,
 )
-from aetagger.cases.coding.word_codes import CommonWords, WordCodes
-from aetagger.cases.coding.word_rules import END, UNKNOWN
+from aetagger.cases.coding.word_codes import WordCodes
 from aetagger.document import Concept, Document
 from aetagger.errors import InputError
 from aetagger.kernels import Ints, Objects
@@ -36,7 +32,6 @@ from aetagger.labels import (
     LabelScheme,
     Meaning,
 )
-from aetagger.resources.arrays import read_arrays, unpack_lines
 
 # A label with no meaning may be of any kind.
 _KINDS: dict[Meaning | None, tuple[Kind, ...]] = {
@@ -76,14 +71,13 @@ class Coder:
         self, own: TermIndex | None = None, rankers: Mapping[Kind, Ranker] | None = None
     ) -> None:
         self._arguments = own, rankers
-        index = embedded_index()
-        packed, codes = read_arrays(CODING_FILE, "words", "codes")
-        common = CommonWords(unpack_lines(packed), codes)
-        if own:  # its terms may hold a word that the embedded ones lack, or one to correct it to
-            codes[(codes & CLASS_MASK == UNKNOWN) | (codes & CORRECTED > 0)] = END
-        words = WordCodes(index.lexicon, *([own.lexicon] if own else []), common=common)
-        index = with_synonyms(own, index) if own else index
-        self.search = TermSearch(index, words, {**shipped_rankers(), **(rankers or {})})
+        self.search = embedded_search()
+        if own or rankers:
+            index, words = self.search.index, self.search.words
+            if own:
+                words = WordCodes(index.lexicon, own.lexicon, common=words.common.known_only())
+                index = with_synonyms(own, index)
+            self.search = TermSearch(index, words, {**shipped_rankers(), **(rankers or {})})
         self.matchers = {kind: Matcher(self.search, kind) for kind in Kind}
 
     @staticmethod

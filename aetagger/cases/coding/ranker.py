@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import msgspec
 import numpy as np
@@ -73,9 +72,8 @@ def choose(
         numbers[row], scores[row] = number if is_coded else -1, is_coded * int(1000 * best + 0.5)
 
 
-@cache
 def shipped_rankers() -> dict[Kind, Ranker]:
-    """Load the ranker of each kind, once."""
+    """Load the ranker of each kind."""
     saved = msgspec.json.decode(
         resource_path(RANKER_FILE).read_bytes(), type=dict[Kind, SavedRanker]
     )

@@ -1,13 +1,15 @@
 """Finds the words that a misspelt word may stand for."""
 
-from functools import cached_property
+from collections.abc import Iterable
+from zlib import crc32
 
+import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import extract
 
 SHORTEST_CORRECTED = 6
 
-_Buckets = dict[str, list[str]]
+_BUCKETS = 1 << 16
 
 # In a shorter word, one consonant more or less often makes another word.
 _SHORTEST_WITH_ANY_LETTER = 8
@@ -26,33 +28,41 @@ class Speller:
     []
     """
 
-    def __init__(self, *targets: list[str]) -> None:
-        self._targets = targets
+    def __init__(self, targets: Iterable[str]) -> None:
+        buckets = [""] * _BUCKETS
+        for word in targets:
+            for length in range(len(word) - 1, len(word) + 2):
+                for bucket in _buckets_of(word, length):
+                    buckets[bucket] += f"{word} "
+        # As two arrays, the buckets take no time to load.
+        packed = list(map(str.encode, buckets))
+        self._packed = np.frombuffer(b"".join(packed), np.uint8)
+        self._starts = np.cumsum([0, *map(len, packed)], dtype=np.int32)
 
     def candidates(self, word: str) -> list[str]:
         """Return the targets that the word may be a misspelling of."""
-        opening, ending = word[:3], word[0] + word[-2:]
-        near: list[str] = []
-        for by_opening, by_ending in self._buckets[len(word) - 1 : len(word) + 2]:
-            near += by_opening.get(opening, ())
-            near += by_ending.get(ending, ())
-        found = extract(word, near, scorer=OSA.distance, score_cutoff=1, limit=None)
+        packed, starts = self._packed.data, self._starts.data
+        near = b"".join(
+            [packed[starts[at] : starts[at + 1]] for at in _buckets_of(word, len(word))]
+        )
+        found = extract(
+            word, near.decode().split(), scorer=OSA.distance, score_cutoff=1, limit=None
+        )
         return [one for one in {one: 0 for one, _, _ in found} if _is_likely_edit(word, one)]
 
-    @cached_property
-    def _buckets(self) -> list[tuple[_Buckets, _Buckets]]:
-        """The targets of each length. One edit leaves a word's opening or its ending whole."""
-        words = [word for targets in self._targets for word in targets]
-        lengths = range(max(map(len, words), default=0) + 1)
-        buckets: list[tuple[_Buckets, _Buckets]] = [({}, {}) for _ in lengths]
-        for word in words:
-            by_opening, by_ending = buckets[len(word)]
-            by_opening.setdefault(word[:3], []).append(word)
-            by_ending.setdefault(word[0] + word[-2:], []).append(word)
-        return buckets
+
+def _edges(word: str) -> tuple[str, str]:
+    """One edit leaves a long word's opening or its ending whole, so few need comparing."""
+    return word[:3], f"{word[0]} {word[-2:]}"
+
+
+def _buckets_of(word: str, length: int) -> list[int]:
+    return [crc32(edge.encode(), length) % _BUCKETS for edge in _edges(word)]
 
 
 def _is_likely_edit(word: str, target: str) -> bool:
+    if set(_edges(word)).isdisjoint(_edges(target)):  # they share a bucket only by chance
+        return False
     shorter, longer = sorted((word, target), key=len)
     place = Prefix.similarity(word, target)
     if len(shorter) < len(longer):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -15,6 +15,7 @@ from aetagger.cases.coding.word_rules import DRUG, FINDING, TECHNICAL, word_rule
 from aetagger.document import Concept
 from aetagger.kernels import Bytes, Ints, Longs
 from aetagger.resources.arrays import pack_lines, read_arrays, unpack_lines
+from aetagger.text.words import PackedWords
 
 CODING_FILE = "coding.npz"
 # In place of a concept's number: a wording of several concepts, and an embedded wording whose
@@ -146,9 +147,8 @@ class TermIndex:
         return row if isinstance(row, Concept) else Concept(*row)
 
 
-@cache
 def embedded_index() -> TermIndex:
-    """Load the index that `resources/coding.py` builds, once."""
+    """Load the index that `resources/coding.py` builds."""
     literals = {}
     for kind in Kind:
         texts, numbers = read_arrays(CODING_FILE, f"{kind}_literals", f"{kind}_numbers")
@@ -156,7 +156,7 @@ def embedded_index() -> TermIndex:
     keys, numbers, distances, rows, known, targets = read_arrays(
         CODING_FILE, "keys", "numbers", "distances", "rows", "known", "targets"
     )
-    lexicon = Lexicon(known, unpack_lines(targets))
+    lexicon = Lexicon(known, PackedWords(unpack_lines(targets)))
     return TermIndex(keys, numbers, distances, literals, rows, lexicon)
 
 

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -26,7 +28,7 @@ from aetagger.text.plain import plain_text
 from aetagger.text.tokens import fold
 from aetagger.text.words import WordIndex
 
-CACHE_SIZE = 60_000
+CACHE_SIZE = 15_000
 
 _SMALLEST_MEASURE = 25  # smaller whole numbers may name a type, as in "trisomy 21"
 _SEPARATOR = "END"  # in capitals, which no folded text holds
@@ -37,18 +39,39 @@ _LEADING_POINT = re.compile(r"\.(?<!\S\.)(?=\d)")
 _CONTRACTION = re.compile(r"n['?\ufffd]t\b")
 
 
-class Lexicon(NamedTuple):
+@dataclass(frozen=True)
+class Lexicon:
     """The sorted codes of real words, and the words that a misspelling may be corrected to."""
 
     codes: Longs
-    targets: list[str]
+    targets: Sequence[str]
+
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.targets)
 
 
 class CommonWords(NamedTuple):
-    """Words whose codes were worked out before, so that they need no stemming or correction."""
+    """Codes that were worked out before, which spare stemming and correction.
 
-    words: list[str]
+    The last of the `codes`, for all other words, is END.
+    """
+
+    places: WordIndex
     codes: Longs
+
+    @classmethod
+    def of(cls, words: Sequence[str], codes: Longs) -> "CommonWords":
+        return cls(WordIndex(words, len(words)), np.append(codes, END))
+
+    def find(self, words: Sequence[str]) -> Longs:
+        """Return each word's code, or END."""
+        return self.codes.take(self.places.find(words))
+
+    def known_only(self) -> "CommonWords":
+        """Leave out the words that another lexicon may hold, or may correct otherwise."""
+        is_open = (self.codes & CLASS_MASK == UNKNOWN) | (self.codes & CORRECTED > 0)
+        return CommonWords(self.places, np.where(is_open, END, self.codes))
 
 
 def words_of(text: str) -> list[str]:
@@ -73,11 +96,8 @@ class WordCodes(dict[str, int]):
     """
 
     def __init__(self, *lexicons: Lexicon, common: CommonWords | None = None) -> None:
-        words, codes = common or CommonWords([], np.empty(0, np.int64))
-        self._common, self._common_codes = WordIndex(words, len(words)), np.append(codes, END)
-        self._rules = word_rules()
-        self._known = [lexicon.codes.data for lexicon in lexicons]
-        self._speller = Speller(*(lexicon.targets for lexicon in lexicons))
+        self.common = common or CommonWords.of([], np.empty(0, np.int64))
+        self._lexicons, self._rules = lexicons, word_rules()
         pairs = sorted(
             (2 * word_hash(first) + word_hash(second), self._code_of(root))
             for (first, second), root in self._rules.pairs.items()
@@ -93,7 +113,7 @@ class WordCodes(dict[str, int]):
 
     def codes(self, words: list[str]) -> Longs:
         """Return the codes of the words."""
-        codes = self._common_codes.take(self._common.find(words))
+        codes = self.common.find(words)
         rare = (codes == END).nonzero()[0]
         codes[rare] = [self[words[at]] for at in rare.tolist()]
         return codes
@@ -110,7 +130,7 @@ class WordCodes(dict[str, int]):
         """
         codes = np.empty((MOST_WORDS + 1) * len(first), np.int64)
         is_plain = np.empty(len(first), np.bool_)
-        known = self._common_codes.take(self._common.find(batch.lower.keys))
+        known = self.common.find(batch.lower.keys)
         count = spell_out(first, stop, batch.lower.ids, batch.gaps, known, codes, is_plain)
         return self._phrases_of(codes[:count], len(first)), is_plain
 
@@ -122,7 +142,8 @@ class WordCodes(dict[str, int]):
     def _corrected(self, word: str) -> int:
         code = self._code_of(self._rules.root(word))
         if code & CLASS_MASK == UNKNOWN and len(word) >= SHORTEST_CORRECTED:
-            roots = set(map(self._rules.root, self._speller.candidates(word)))
+            near = [one for lexicon in self._lexicons for one in lexicon.speller.candidates(word)]
+            roots = set(map(self._rules.root, near))
             if len(roots) == 1:
                 code = self._code_of(roots.pop()) | CORRECTED
         return code
@@ -136,7 +157,8 @@ class WordCodes(dict[str, int]):
             return code | (MEASURE if is_measure else NUMBER)
         if len(root) == 1:
             return code | LETTER
-        for known in self._known:
+        for lexicon in self._lexicons:
+            known = lexicon.codes.data
             place = bisect_left(known, code)
             if place < len(known) and known[place] & ~CLASS_MASK == code:
                 return known[place]

@@ -53,14 +53,14 @@ def _eve_of(months: int) -> int:
     return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 - 306
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def iso_date(stamp: int) -> str:
     """Return a stamp in ISO 8601."""
     day, precision = divmod(stamp, PRECISIONS)
     return date.fromordinal(day).isoformat()[: 4 + 3 * precision]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def ordinal_day(start_date: str) -> int:
     """Return the day of a report's `start_date`."""
     try:

@@ -1,6 +1,5 @@
 """Finds the dates, relative times, clock times and durations in a batch."""
 
-from functools import cache
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from aetagger.cases.times.grammar import LONG_NUMBER, OTHER_NUMBER, senses, word
 from aetagger.cases.times.patterns import LOOKALIKES, PATTERNS
 from aetagger.cases.times.values import READERS, UNSPACED_FORMS
 from aetagger.kernels import Bytes, Ints, Longs, gather, kernel, wide
+from aetagger.prepared import prepared
 from aetagger.text.batch import Batch
 from aetagger.text.tokens import GLUED
 from aetagger.text.words import WordIndex
@@ -19,7 +19,7 @@ from aetagger.text.words import WordIndex
 _Reading = tuple[bytes, str | None]  # an Expression's record, or none, and its value
 
 _READERS = list(READERS.values())
-_MOST_READINGS = 30_000
+_MOST_READINGS = 12_000
 _HIDDEN, _UNLISTED = 0, -1  # in place of a sense's number
 _NO_KEY = 0
 
@@ -116,7 +116,9 @@ class _Finder:
         return readings
 
 
-_finder = cache(_Finder)
+@prepared
+def _finder() -> _Finder:
+    return _Finder()
 
 
 @kernel
