@@ -8,6 +8,8 @@ from numbers import Real
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
+
 from aetagger.analysis.cues import Cues
 from aetagger.cases.case_batch import CaseBatch, Step
 from aetagger.cases.coding.coder import Coder
@@ -30,6 +32,9 @@ Report = str | Document
 # Large enough to spread the cost of each distinct word, small enough to bound peak memory.
 _BATCH_CHARACTERS = 600_000
 _BATCH_REPORTS = 4_000
+# Once glibc has freed a block this large, it keeps a batch's memory for the next batch, where it
+# would otherwise hand it back and ask for it again page by page. The block is never touched.
+np.empty(24 << 20, np.uint8)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # Imports and tagging make many objects and few cycles, so collections would find little.
+        gc.set_threshold(50_000)
         module = cmd_name.replace("-", "_")
         command: click.Command = importlib.import_module(f"aetagger.cli.{module}").command
         return command
@@ -99,8 +101,6 @@ def _inert(message: str) -> str:
 @click.version_option(package_name="aetagger")
 def main() -> None:
     """Find medications, doses, adverse events, tests and times in safety narratives."""
-    # Tagging makes many objects and no cycles, so frequent collections would find nothing.
-    gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     # joblib would warn of the work that a closed pipe or an error leaves unread.
     warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")

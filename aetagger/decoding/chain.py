@@ -88,6 +88,7 @@ class Chain:
         potentials = self._as_lanes(emissions)
         forward, suffixes = _two_like(potentials)
         forward_backward(potentials, bounds, *self._passes, forward, suffixes)
+        forward, suffixes = forward[:-1], suffixes[:-1]
         suffixes *= potentials
         forward *= suffixes
         mass = np.maximum(forward.sum(axis=1, keepdims=True), TINY)
@@ -95,6 +96,7 @@ class Chain:
 
 
 def _two_like(emissions: Floats) -> tuple[Floats, Floats]:
-    """As scratch space, only the rows that are used take up memory."""
-    rows = lane_rows(2 * len(emissions), emissions.shape[1])
-    return rows[: len(emissions)], rows[len(emissions) :]
+    """Each has a spare row. As scratch space, only the rows that are used take up memory."""
+    count = len(emissions) + 1
+    rows = lane_rows(2 * count, emissions.shape[1])
+    return rows[:count], rows[count:]

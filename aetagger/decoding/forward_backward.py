@@ -47,23 +47,26 @@ def _pass_messages(
     """Write the messages of the tokens from `first` to `last`, forward or backward.
 
     A token's message, in row `token - shift`, is each tag's probability given the tokens already
-    passed, up to a factor.
+    passed, up to a factor. The last row of `messages` is scratch space.
     """
     count, width = len(transitions) - 1, transitions.shape[1]
+    spare = np.uint64(len(messages) - 1)
     direction = 1 if last >= first else -1
     for block in range(0, width, LANES):
         store(messages, first - shift, block, load(transitions, count, block))
     for token in range(first, last, direction):
-        # Unsigned indexes spare the check for negative ones.
-        here, row = np.uint64(token), np.uint64(token - shift)
         mass = TINY
         for block in range(0, width, LANES):
-            mass += total(multiply(load(messages, row, block), load(potentials, here, block)))
+            weighted = multiply(
+                load(messages, token - shift, block), load(potentials, token, block)
+            )
+            store(messages, spare, block, weighted)
+            mass += total(weighted)
         for block in range(0, width, LANES):
             # Two sums, so that each addition need not wait for the one before it.
             even, odd = splat(0), splat(0)
             for tag in range(count):
-                weight = splat(messages[row, tag] * potentials[here, tag])
+                weight = splat(messages[spare, tag])
                 even, odd = odd, add(even, multiply(weight, load(transitions, tag, block)))
             message = multiply(add(even, odd), splat(np.float32(1) / mass))
             store(messages, token + direction - shift, block, message)

@@ -66,12 +66,14 @@ class Batch:
 
         ids, distinct = intern_tokens(codes, self.starts, self.ends)
         joined = plain_words(distinct)
-        self.words = Column(ids, joined.split("\0")[:-1])
-        lower = Words(joined.lower().split("\0")[:-1])
+        self.words = Column(ids, Words(joined))
+        lower = joined.lower()
         if not joined.isascii():
-            for index in compress(count(), map(not_, map(str.isascii, lower))):
-                lower[index] = fold(lower[index])
-        self.lower = Column(ids, lower)
+            keys = lower.split("\0")
+            for index in compress(count(), map(not_, map(str.isascii, keys))):
+                keys[index] = fold(keys[index])
+            lower = "\0".join(keys)
+        self.lower = Column(ids, Words(lower))
 
         roles = self.lower.lookup(word_roles())
         bounds = np.empty(len(ids) + 1, np.int32)

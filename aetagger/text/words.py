@@ -12,11 +12,15 @@ from aetagger.text.pairs import look_up, pair_table
 
 
 class Words(list[str]):
-    """A batch's distinct words, which are hashed once for every index. They must not change."""
+    """A batch's distinct words, each followed by NUL in `joined`. They must not change.
 
-    @cached_property
-    def hashes(self) -> Ints:
-        return _hashes(self)
+    They are hashed once for every index.
+    """
+
+    def __init__(self, joined: str) -> None:
+        super().__init__(joined.split("\0"))
+        self.pop()
+        self.hashes = _hashes_of_joined(joined, len(self))
 
 
 class PackedWords(Sequence[str]):
@@ -67,8 +71,12 @@ def _hashes(words: Sequence[str]) -> Ints:
     joined = "\0".join(words)
     if joined.count("\0") >= max(len(words), 1):
         joined = "\0".join(word.replace("\0", "\uffff") for word in words)
-    hashes = np.zeros((2, max(len(words), 1)), np.int32)
-    _hash_words(np.frombuffer(f"{joined}\0".encode(errors="surrogatepass"), np.uint8), hashes)
+    return _hashes_of_joined(f"{joined}\0", max(len(words), 1))
+
+
+def _hashes_of_joined(joined: str, count: int) -> Ints:
+    hashes = np.empty((2, count), np.int32)
+    _hash_words(np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8), hashes)
     return hashes
 
 

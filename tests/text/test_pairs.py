@@ -31,4 +31,6 @@ def test_a_large_grid_of_pairs_is_all_found():
 def test_a_word_index_answers_as_a_dict_does(entries, others):
     index = pickle.loads(pickle.dumps(WordIndex(entries, -7)))
     words = [*entries, *others]
-    assert index.find(Words(words)).tolist() == [entries.get(word, -7) for word in words]
+    assert index.find(words).tolist() == [entries.get(word, -7) for word in words]
+    plain = Words("".join(f"{word}\0" for word in words if "\0" not in word))
+    assert index.find(plain).tolist() == [entries.get(word, -7) for word in plain]
