@@ -57,9 +57,8 @@ def _pass_messages(
     for token in range(first, last, direction):
         mass = TINY
         for block in range(0, width, LANES):
-            weighted = multiply(
-                load(messages, token - shift, block), load(potentials, token, block)
-            )
+            own = load(potentials, token, block)
+            weighted = multiply(load(messages, token - shift, block), own)
             store(messages, spare, block, weighted)
             mass += total(weighted)
         for block in range(0, width, LANES):

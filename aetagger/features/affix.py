@@ -8,8 +8,15 @@ def affixes(word: str) -> list[Feature]:
     if not word.isalpha():
         return []
     lower = word.lower()
-    found = [f"{lower[:3]}-", f"{lower[:4]}-", f"-{lower[-2:]}", f"-{lower[-3:]}", f"-{lower[-4:]}"]
-    return [affix for affix in found if len(affix) <= len(lower)]  # never the whole word
+    found: list[Feature] = [
+        f"{lower[:3]}-",
+        f"{lower[:4]}-",
+        f"-{lower[-2:]}",
+        f"-{lower[-3:]}",
+        f"-{lower[-4:]}",
+    ]
+    # None is the whole word.
+    return found if len(lower) > 4 else [one for one in found if len(one) <= len(lower)]
 
 
 def affix(_: Sources) -> FeatureGroup:

@@ -7,13 +7,18 @@ from aetagger.linear.groups import Feature, FeatureGroup, Template
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
 
+_LENGTHS = [f"length {length // 2 * 2}" for length in range(13)]
+
 
 def make_up(word: str) -> list[Feature]:
     if word[0].isdigit():
         return ["integer" if word.isdigit() else "decimal"]
     if not word[0].isalpha():
         return ["punctuation"]
-    return [f"length {min(len(word), 12) // 2 * 2}", "capital" if word[0].isupper() else "small"]
+    return [
+        _LENGTHS[len(word) if len(word) < 12 else 12],
+        "capital" if word[0].isupper() else "small",
+    ]
 
 
 def gaps(batch: Batch) -> Column:

@@ -62,10 +62,13 @@ class KeyTable:
         for key in keys:
             for described, number_of in self._templates:
                 for feature in described(key):
-                    name, value = (feature, 1.0) if isinstance(feature, str) else feature
-                    if (row := number_of(name)) is not None:
+                    if isinstance(feature, str):
+                        if (row := number_of(feature)) is not None:
+                            rows.append(row)
+                            values.append(1.0)
+                    elif (row := number_of(feature[0])) is not None:
                         rows.append(row)
-                        values.append(value)
+                        values.append(feature[1])
             bounds.append(len(rows))
         return DescribedKeys(
             keys, np.array(bounds, np.int32), np.array(rows, np.int32), np.array(values, np.float32)

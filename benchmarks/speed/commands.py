@@ -1,12 +1,14 @@
 """The sections that time the command. Every figure includes its start-up."""
 
 import filecmp
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from aetagger.cli.train import LEARNERS
 from aetagger.errors import require
@@ -72,13 +74,15 @@ def startup(setting: Setting) -> Table:
         narrative = folder / "narrative.txt"
         narrative.write_text(next(one.text for one in setting.mixed(200) if len(one.text) > 999))
         ours = time_command("tag", narrative, "-m", setting.model, repeats=setting.repeats).cpu
+        with patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / "empty")):
+            first = time_command("tag", narrative, "-m", setting.model).cpu
     line = "-c", "import sklearn_crfsuite"
     time_python(*line)  # its own first run
     theirs = time_python(*line, repeats=setting.repeats).cpu
     return Table(
-        "The command on one narrative, after its first run, in seconds",
-        ["aetagger tag", "import sklearn_crfsuite", "Ratio"],
-        [[ours, theirs, times(ours / theirs)]],
+        "The command on one narrative, in seconds",
+        ["The first run", "Later runs", "import sklearn_crfsuite"],
+        [[first, ours, theirs]],
     )
 
 

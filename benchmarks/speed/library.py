@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from importlib.util import find_spec
+from itertools import chain
 
 import numpy as np
 
@@ -19,18 +20,22 @@ _NARRATIVES, _WORDS = 300, 200
 
 
 def predict(setting: Setting) -> Table:
-    loaders = partial(systems.predict, setting.model), partial(systems.baseline, setting.cache)
+    loaders = [
+        partial(systems.baseline, setting.cache),
+        *(partial(systems.predict, setting.model, steps=steps) for steps in ((), STEPS)),
+    ]
     rows: list[list[Cell]] = []
     for title, path in setting.files.items():
         inputs = by_size(path)
-        seconds = time_calls(loaders, inputs, setting.repeats)
-        for reports, (ours, theirs) in zip(inputs, seconds, strict=True):
+        # Each of ours has a process of its own, or one would learn the words for the other.
+        runs = [time_calls([ours, loaders[0]], inputs, setting.repeats) for ours in loaders[1:]]
+        for reports, spans, whole in zip(inputs, *runs, strict=True):
             tokens = count_tokens(reports)
-            speeds = rate(tokens, ours), rate(tokens, theirs)
-            rows.append([title, len(reports), tokens, *speeds, times(theirs / ours)])
+            cells = ([rate(tokens, ours), times(theirs / ours)] for ours, theirs in (spans, whole))
+            rows.append([title, len(reports), rate(tokens, whole[1]), *chain(*cells)])
     return Table(
-        "predict with every step, in tokens a second",
-        ["Text", "Reports", "Tokens", "aetagger", "Baseline", "Ratio"],
+        "predict, in tokens a second",
+        ["Text", "Reports", "Baseline", "Spans only", "Ratio", "Every step", "Ratio"],
         rows,
         "A new process takes a file's inputs from small to large. They share no report. "
         "The baseline is python-crfsuite with the tutorials' features, and finds only spans.",
@@ -98,19 +103,23 @@ def interfaces(setting: Setting) -> Table:
 
 
 def single(setting: Setting) -> Table:
-    loaders = partial(systems.tag, setting.model), partial(systems.baseline, setting.cache)
+    baseline = partial(systems.baseline, setting.cache)
     rows: list[list[Cell]] = []
     for title, path in setting.files.items():
         long_enough = (one for one in shuffled(path) if len(one.text.split()) >= _WORDS)
         texts = dict.fromkeys(" ".join(one.text.split()[:_WORDS]) for one in long_enough)
         inputs = [[Document(text)] for text in texts][:_NARRATIVES]
-        ours, theirs = np.median(time_calls(loaders, inputs, setting.repeats), axis=0) * 1e6
-        rows.append([title, len(inputs), round(ours), round(theirs), times(theirs / ours)])
+        cells: list[Cell] = []
+        for steps in (), STEPS:
+            loaders = partial(systems.tag, setting.model, steps=steps), baseline
+            ours, theirs = np.median(time_calls(loaders, inputs, setting.repeats), axis=0) * 1e6
+            cells += [round(ours), times(theirs / ours)]
+        rows.append([title, round(theirs), *cells])
     return Table(
         f"One {_WORDS}-word narrative through tag, in microseconds",
-        ["Text", "Narratives", "aetagger", "Baseline", "Ratio"],
+        ["Text", "Baseline", "Spans only", "Ratio", "Every step", "Ratio"],
         rows,
-        "The median call. Each call gets a new narrative.",
+        f"The median of {_NARRATIVES} calls, each with a new narrative.",
     )
 
 

@@ -16,8 +16,8 @@ def predict(model: str, **options: Any) -> Run:
     return aetagger.CRFTagger.load(model, **options).predict
 
 
-def tag(model: str) -> Run:
-    tagger = aetagger.CRFTagger.load(model)
+def tag(model: str, **options: Any) -> Run:
+    tagger = aetagger.CRFTagger.load(model, **options)
     return lambda reports: [tagger.tag(report) for report in reports]
 
 
