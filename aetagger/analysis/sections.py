@@ -164,7 +164,7 @@ def _end_of_list(
             parted = batch.gaps[first] == NEW_PARAGRAPH and first > start
             if parted or bulleted_list or not stands_alone:
                 return int(first)
-        elif stop - first > _LONGEST_ITEM or _COLON in marks[first : first + _LONGEST_FIELD_NAME]:
+        elif stop - first > _LONGEST_ITEM or _COLON in marks[first:stop][:_LONGEST_FIELD_NAME]:
             return int(first)
         if story[bisect_left(story, first)] < min(stop, limit):
             return int(first)

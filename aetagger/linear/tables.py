@@ -13,6 +13,7 @@ from aetagger.linear.groups import PAIR_SEPARATOR, Pair, column_of
 from aetagger.linear.weights import SparseWeights
 from aetagger.linear.windows import FEW_WEIGHTS, Windows, zero_windows
 from aetagger.text.batch import Batch
+from aetagger.text.column import Column
 from aetagger.text.pairs import MISSING, look_up, pair_table
 from aetagger.text.words import PackedWords, WordIndex
 
@@ -38,12 +39,13 @@ class KeyTable:
         offsets = [offset for part in parts for offset in part.template.offsets]
         self._reach = max(offsets)  # a key is seen from this many tokens to its left
         self._window = self._reach - min(offsets) + 1, parts[0].tag_count
-        self._templates = []
-        start = 0
-        for part in parts:
-            numbers = dict(zip(part.names, range(start, start + len(part.names)), strict=True))
-            self._templates.append((part.template._described, numbers.get))
-            start += len(part.names)
+        self._describers = [part.template._described for part in parts]
+        names = Column.of([name for part in parts for name in part.names])
+        self._names = WordIndex(names.keys, len(names.keys))
+        # Each template's feature of each name, or MISSING. The last row is for unknown names.
+        self._features = np.full((len(names.keys) + 1, len(parts)), MISSING, np.int32)
+        templates = np.arange(len(parts)).repeat([len(part.names) for part in parts])
+        self._features[names.ids, templates] = np.arange(len(templates))
         own = [(*part.in_window(self._reach), part.values) for part in parts]
         sizes, places, values = map(np.concatenate, zip(*own, strict=True))
         self._weights = _bounds_of(sizes), places, values
@@ -58,21 +60,23 @@ class KeyTable:
 
     def describe(self, keys: list[str]) -> DescribedKeys:
         """Run the feature functions, keeping the features that have weights."""
-        bounds, rows, values = [0], [], []
+        listed: list[Any] = []
+        ends = []
         for key in keys:
-            for described, number_of in self._templates:
-                for feature in described(key):
-                    if isinstance(feature, str):
-                        if (row := number_of(feature)) is not None:
-                            rows.append(row)
-                            values.append(1.0)
-                    elif (row := number_of(feature[0])) is not None:
-                        rows.append(row)
-                        values.append(feature[1])
-            bounds.append(len(rows))
-        return DescribedKeys(
-            keys, np.array(bounds, np.int32), np.array(rows, np.int32), np.array(values, np.float32)
-        )
+            for described in self._describers:
+                listed += described(key)
+                ends.append(len(listed))
+        values = np.ones(len(listed), np.float32)
+        valued = [at for at, feature in enumerate(listed) if not isinstance(feature, str)]
+        values[valued] = [listed[at][1] for at in valued]
+        for at in valued:
+            listed[at] = listed[at][0]
+        calls = np.array(ends, np.int64).searchsorted(np.arange(len(listed)), side="right")
+        owners, templates = np.divmod(calls, len(self._describers))
+        rows = self._features[self._names.find(listed), templates]
+        kept = rows != MISSING
+        bounds = as_ints(owners[kept].searchsorted(np.arange(len(keys) + 1)))
+        return DescribedKeys(keys, bounds, rows[kept], values[kept])
 
     def start_with(self, known: DescribedKeys) -> None:
         """Forget every key but `known`, whose feature functions then need not run."""

@@ -7,6 +7,9 @@ from aetagger.models.base import LoadOptions
 from aetagger.models.linear.model import LinearModel
 from aetagger.prepared import prepared
 from aetagger.resources.loader import model_path
+from aetagger.text.batch import Batch
+
+_UNKNOWN_WORD = "Zyxwvut"
 
 
 class ShippedModel(LinearModel):
@@ -16,6 +19,7 @@ class ShippedModel(LinearModel):
         self._name = name
         self.settings, attributes = _opened(name)
         vars(self).update(attributes)
+        self.find(Batch([_UNKNOWN_WORD]))  # opens what the features need, as any model's load does
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ShippedModel, (self._name,)
