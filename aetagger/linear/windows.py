@@ -43,8 +43,8 @@ class Windows(NamedTuple):
 
 
 def zero_windows(count: int, size: int, tag_count: int) -> Floats:
-    """Return the rows of `count` windows, and some spare ones that stay zero."""
-    return np.zeros(((count + 2 * LANES) * size, tag_count), np.float32)
+    """Return the rows of `count` windows, with room to read the last one as lanes."""
+    return np.zeros(((count + LANES) * size, tag_count), np.float32)
 
 
 @kernel
@@ -86,15 +86,18 @@ def _add_windows(
             for column in range(0, fetched, _SCORES_IN_CACHE_LINE):
                 prefetch(rows, ahead * size, column)
             own = listed[0, index]
-            first, row = own - reach, listed[1, index] * size
+            low, high = own - reach, own - reach + size
+            shift = listed[1, index] * size - low
+            if size == 1 and reach == 0:  # the commonest window needs no clipping
+                seen = load(rows, own + shift, block)
+                store(scores, own - start, block, add(load(scores, own - start, block), seen))
+                continue
             sentence = np.uint32(sentences[np.uint32(own)])
-            low, high = bounds[sentence], bounds[sentence + np.uint32(1)]
-            for step in range(size):
-                # A token outside the sentence gets a row of zeros, in place of the key's own token.
-                inside = (first + step >= low) & (first + step < high)
-                target = (first + step if inside else own) - start
-                seen = load(rows, row + step if inside else len(rows) - LANES, block)
-                store(scores, target, block, add(load(scores, target, block), seen))
+            for token in range(
+                max(low, bounds[sentence]), min(high, bounds[sentence + np.uint32(1)])
+            ):
+                seen = load(rows, token + shift, block)
+                store(scores, token - start, block, add(load(scores, token - start, block), seen))
 
     count = 0
     for token in range(np.uint64(start), np.uint64(start + len(scores) * (len(few) > 0))):
