@@ -30,7 +30,7 @@ from aetagger.text.batch import Batch
 Report = str | Document
 
 # Large enough to spread the cost of each distinct word, small enough to bound peak memory.
-_BATCH_CHARACTERS = 600_000
+_BATCH_CHARACTERS = 400_000
 _BATCH_REPORTS = 4_000
 # Once glibc has freed a block this large, it keeps a batch's memory for the next batch, where it
 # would otherwise hand it back and ask for it again page by page. The block is never touched.

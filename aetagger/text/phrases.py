@@ -79,7 +79,7 @@ class PhraseMatcher:
         found, own = np.empty((3, len(ids)), np.int32), np.empty((len(words), 4), np.int32)
         trie = self._children, self._openers, self._nodes
         count = _walk(*trie, self._numbers.find(words), ids, batch.sentence_bounds, own, found)
-        return Matches(found[0, :count], found[1, :count], found[2, :count])
+        return Matches(*found[:, :count].copy())
 
 
 @kernel
