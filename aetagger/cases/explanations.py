@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from aetagger.cases.assertion.step import assertion_examples
+from aetagger.cases.assertion.examples import assertion_examples
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples
 from aetagger.cases.classifier.model import shipped_classifiers
@@ -80,8 +80,8 @@ def explain_decision(
 
 def _of_entity(cases: CaseBatch, index: int, entity: Entity, field: str) -> _Decision:
     if field == "assertion":
-        rows = np.array([index] if entity.assertion else [], np.int64)
-        return field, assertion_examples(cases), rows, entity.assertion or ""
+        rows = np.array([0] if entity.assertion else [], np.int64)
+        return field, assertion_examples(cases, np.array([index])), rows, entity.assertion or ""
     products = cases.get(Products)
     rows = np.flatnonzero(np.isin(products.owners, products.owners[products.mentions == index]))
     return "role", role_examples(cases), rows, entity.role or "none"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.document import FactType
+from aetagger.document import Assertion, FactType
 from aetagger.kernels import Flags
 from aetagger.prepared import prepared
 from aetagger.resources.loader import resource_path
@@ -16,11 +16,12 @@ from aetagger.text.phrases import Matches, PhraseMatcher
 
 
 class WordGroups(NamedTuple):
-    """The matcher's values index `names`. `evidence` lists the groups of each type of fact."""
+    """The matcher's values index `names`. `evidence` and `signals` are the file's tables."""
 
     names: tuple[str, ...]
     matcher: PhraseMatcher
     evidence: dict[FactType, list[str]]
+    signals: dict[Assertion, list[str]]
 
 
 @prepared
@@ -29,7 +30,7 @@ def word_groups() -> WordGroups:
     content = tomllib.loads(resource_path("word_groups.toml").read_text("utf-8"))
     groups = content["groups"]
     matcher = compile_patterns(dict(enumerate(groups.values(), 1)))
-    return WordGroups(("", *groups), matcher, content["evidence"])
+    return WordGroups(("", *groups), matcher, content["evidence"], content["signals"])
 
 
 def find_groups(batch: Batch) -> Matches:

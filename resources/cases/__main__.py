@@ -16,14 +16,20 @@ from aetagger.document import FactType
 from resources.cases import corpora, targets, windows
 from resources.cases.fitting import YES_OR_NO, fit
 from resources.cases.targets import Gold, relabelled
+from resources.model_labelled.case_wordings import generated_cases
 from resources.model_labelled.corpus import marked_reports, whole_narratives
 from resources.recipe import Build, sample_option
 from resources.vaers_fields import RECENT, vaers_reports
 
 NAMES = ("assertion", "role", "attribute", "event", "fact_drug", "fact_event", *VALUES)
 # The tagger takes some history and indications for events, and other models know no history.
-_MISTAGGED = {"OSSD": ("AE", 0.5), "Indication": ("AE", 0.3), "AE": ("OSSD", 0.04)}
-_UNTYPED = dict.fromkeys(("AE", "OSSD", "Indication"), ("Finding", 1.0))
+_MISTAGGED = {
+    "OSSD": {"AE": 0.5, "Indication": 0.2},
+    "Indication": {"AE": 0.3},
+    "AE": {"OSSD": 0.04, "Indication": 0.02},
+}
+# How often each entry of the grammar's tables is expanded.
+_REPEATS = {"sentences": 40, "reports": 30, "facts": 24}
 _ROLE_FOLDS = 4
 _SAMPLE_SIZE = 150
 
@@ -46,7 +52,13 @@ class Recipe:
         invented = whole_narratives()
         # Each pattern is the only example of its kind, so it is repeated.
         patterns = [one for one in invented if "patterns" in one.id]
-        return self._take(invented) + self._take(marked) + self._take(patterns) * 2
+        written = [one for one in invented if "patterns" not in one.id]
+        generated = [
+            one
+            for table, repeats in _REPEATS.items()
+            for one in self._take(generated_cases(written, table, repeats))
+        ]
+        return self._take(invented) + self._take(marked) + self._take(patterns) * 2 + generated
 
     @cached_property
     def narratives(self) -> Gold:
@@ -54,11 +66,17 @@ class Recipe:
 
     @cached_property
     def with_facts(self) -> Gold:
-        return Gold([one for one in self.documents if not one.id.startswith("sentence_patterns")])
+        return Gold(
+            [one for one in self.documents if not one.id.startswith(("sentence", "reports"))]
+        )
 
     @cached_property
     def mistagged(self) -> Gold:
         return Gold(relabelled(self.documents, _MISTAGGED))
+
+    @cached_property
+    def misjudged(self) -> Gold:
+        return Gold(targets.with_history_present(self.mistagged.documents))
 
     @cached_property
     def phee(self) -> Gold:
@@ -73,6 +91,10 @@ class Recipe:
         return self._vaers(RECENT)
 
     @cached_property
+    def older(self) -> list[Document]:
+        return [one for year in (1995, *range(2001, 2006)) for one in self._vaers(str(year))]
+
+    @cached_property
     def facts(self) -> dict[str, Labelled]:
         return targets.facts(self.with_facts)
 
@@ -82,7 +104,7 @@ class Recipe:
 
     @cached_property
     def role_corpora(self) -> list[Gold]:
-        return [self.narratives, self.phee, Gold(self.recent), self.mistagged]
+        return [self.narratives, self.phee, Gold(self.recent), self.misjudged]
 
     @cached_property
     def role_sets(self) -> list[Labelled]:
@@ -91,8 +113,9 @@ class Recipe:
             targets.roles(self.narratives, NO_ROLE),
             targets.roles(self.phee, UNKNOWN),
             corpora.not_suspects(self.role_corpora[2].cases),
-            targets.roles(self.mistagged, NO_ROLE),
+            targets.roles(self.misjudged, NO_ROLE),
             targets.roles(Gold(corpora.with_field_roles(self.archive[::2])), UNKNOWN),
+            corpora.not_suspects(Gold(self.archive[1::2] + self.older[::3]).cases),
         ]
 
     @cached_property
@@ -114,11 +137,11 @@ class Recipe:
         return [choose_roles(gold.cases, one) for gold, one in zip(golds, chances, strict=True)]
 
     def assertion(self) -> MentionClassifier:
-        untyped = Gold(relabelled(self.documents[::3], _UNTYPED) + self._take(corpora.negex()))
-        coded = Gold(corpora.with_coded_events(self.recent[::2]))
+        negex = Gold(self._take(corpora.negex()))
+        coded = Gold(corpora.with_coded_events(self.recent + self.archive))
         widened = Gold(targets.with_cues_inside(self.documents))
-        sets = map(targets.assertions, (self.narratives, self.mistagged, untyped, coded, widened))
-        return fit(list(sets), ASSERTIONS, windows.ASSERTION, c1=0.15, c2=0.6)
+        sets = map(targets.assertions, (self.narratives, self.mistagged, negex, coded, widened))
+        return fit(list(sets), ASSERTIONS, windows.ASSERTION, c1=0.12, c2=0.2, dropout=0.25)
 
     def role(self) -> MentionClassifier:
         return fit(self.role_sets, ROLES, windows.ROLE)
@@ -129,9 +152,9 @@ class Recipe:
         return fit(list(sets), YES_OR_NO, windows.ATTRIBUTE)
 
     def event(self) -> MentionClassifier:
-        sets = map(targets.events, (self.mistagged, self.phee), self.held_out_roles)
+        sets = map(targets.events, (self.misjudged, self.phee), self.held_out_roles)
         remedies = corpora.not_blamed(self.role_corpora[2].cases, self.held_out_roles[2])
-        return fit([*sets, remedies], YES_OR_NO, windows.EVENT, c2=1.0)
+        return fit([*sets, remedies], YES_OR_NO, windows.EVENT, c2=1.5)
 
     def fact_drug(self) -> MentionClassifier:
         ties = targets.fact_drugs(self.narratives, self.held_out_roles[0])
@@ -142,14 +165,14 @@ class Recipe:
 
     def fact(self, name: FactType) -> MentionClassifier:
         classes, sets = ("none", *VALUES[name]), [self.facts[name]]
-        if name in ("age", "sex", "lot"):
-            sets.append(self.patients[name])
         if name == "sex":
-            return fit(sets, classes, windows.SEX, c2=2.0)
+            return fit([*sets, self.patients[name]], classes, windows.SEX, c2=2.0)
+        if name in ("age", "lot"):
+            own = windows.AGE if name == "age" else windows.LOT
+            return fit([*sets, self.patients[name]], classes, own, c2=0.5)
         if name == "seriousness":
-            older = [one for year in (1995, *range(2001, 2006)) for one in self._vaers(str(year))]
             first = fit(sets, classes, windows.FACT)
-            sets = [*sets * 3, corpora.seriousness_fields(self.archive + older, first)]
+            sets = [*sets * 3, corpora.seriousness_fields(self.archive + self.older, first)]
         return fit(sets, classes, windows.FACT, c2=0.5)
 
 

@@ -55,8 +55,17 @@ def linked_corpus(name: str, split: str) -> list[Document]:
 
 
 def negex() -> list[Document]:
-    """Return the tuning half of the NegEx kit."""
-    rows = [row for row in read_rows("tuning") if row.document.entities]
+    """Return the tuning half of the NegEx kit, less the rows that go against our guideline.
+
+    The kit calls a resolved finding negated, and a bare name history if its heading was.
+    """
+    rows = [
+        row
+        for row in read_rows("tuning")
+        if row.document.entities
+        and "resolved" not in row.document.text
+        and not row.document.text.isupper()
+    ]
     for document, negated, historical in rows:
         said = "negated" if negated else "historical" if historical else "present"
         document.entities[0].assertion = said  # type: ignore[assignment]
@@ -85,17 +94,17 @@ def with_field_roles(reports: Sequence[Document]) -> list[Document]:
     ]
     products = CaseBatch.of_labelled(documents).get(Products)
     entities = [entity for document in documents for entity in document.entities]
-    for mention, report, is_vaccine, is_coded in zip(
-        products.mentions, products.reports, products.is_vaccine, products.is_coded, strict=True
+    for mention, report, is_vaccine, concept in zip(
+        products.mentions, products.reports, products.is_vaccine, products.concepts, strict=True
     ):
         role = field_role(documents[report], entities[mention].text, is_vaccine)
-        entities[mention].role = role or ("treatment" if is_coded else None)
+        entities[mention].role = role or ("treatment" if concept else None)
     return documents
 
 
 def _may_be_vaccines(products: Products) -> Flags:
     """Mark the products that are vaccines, or are unknown to the terminology."""
-    is_coded = np.bincount(products.owners, products.is_coded) > 0
+    is_coded = np.bincount(products.owners, products.concepts.astype(np.bool_)) > 0
     marked: Flags = (np.bincount(products.owners, products.is_vaccine) > 0) | ~is_coded
     return marked
 

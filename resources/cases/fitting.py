@@ -24,10 +24,11 @@ def fit(
     *,
     c1: float = 0.05,
     c2: float = 0.3,
+    dropout: float = 0.35,
 ) -> MentionClassifier:
     """Train by AdaGrad with dropout. The settings were chosen on the checking narratives."""
     learner = StochasticLearner(
-        epochs=12, rate=0.15, c1=c1, c2=c2, dropout=0.35, batch_sentences=64
+        epochs=12, rate=0.15, c1=c1, c2=c2, dropout=dropout, batch_sentences=64
     )
 
     def averaged(data: TrainingData) -> Weights:

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from aetagger.cases.assertion.examples import assertion_examples, doubtful_mentions
 from aetagger.cases.assertion.forms import YES
-from aetagger.cases.assertion.step import assertion_examples
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, Range
 from aetagger.cases.classifier.training import UNKNOWN, Labelled
 from aetagger.cases.context import ASSERTIONS, Context
 from aetagger.cases.facts.candidates import Candidates, fact_examples
-from aetagger.cases.facts.statements import VALUES, sex_of, sex_owners
+from aetagger.cases.facts.statements import TYPES, VALUES, WITHDRAWALS, dechallenge_rows, sex_owners
 from aetagger.cases.facts.step import ABOUT_DRUGS, ABOUT_EVENTS, drug_ties, event_ties
 from aetagger.cases.links.attributes import attribute_pairs
 from aetagger.cases.links.events import event_pairs
@@ -24,7 +24,6 @@ from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import ROLES, Roles, role_examples
 from aetagger.document import Document, Entity, Fact
 from aetagger.kernels import Longs
-from aetagger.text.column import Column
 
 _LEADING_CUE = re.compile(r"\b(?:no|not|without|denies|did not have) $", re.IGNORECASE)
 
@@ -68,14 +67,16 @@ class Gold:
 
 
 def relabelled(
-    documents: Sequence[Document], swaps: Mapping[str, tuple[str, float]]
+    documents: Sequence[Document], swaps: Mapping[str, Mapping[str, float]]
 ) -> list[Document]:
     """Give a share of each label's mentions another label, as a tagger that errs would."""
     chance = random.Random(0)
 
     def swapped(entity: Entity) -> Entity:
-        label, share = swaps.get(entity.label, ("", 0))
-        return replace(entity, label=label) if chance.random() < share else entity
+        for label, share in swaps.get(entity.label, {}).items():
+            if chance.random() < share:
+                return replace(entity, label=label)
+        return entity
 
     return [
         replace(
@@ -87,6 +88,22 @@ def relabelled(
         )
         for one in documents
     ]
+
+
+def with_history_present(documents: Sequence[Document]) -> list[Document]:
+    """Call half of the past events that have no drug present, as the assertion step may."""
+    chance = random.Random(0)
+
+    def misjudged(entity: Entity, is_linked: bool) -> Entity:
+        is_past = (entity.label, entity.assertion, is_linked) == ("AE", "historical", False)
+        return replace(entity, assertion="present") if is_past and chance.random() < 0.5 else entity
+
+    results = []
+    for one in documents:
+        linked = {link.tail for link in one.relations}
+        entities = [misjudged(entity, index in linked) for index, entity in enumerate(one.entities)]
+        results.append(replace(one, entities=entities))
+    return results
 
 
 def with_cues_inside(documents: Sequence[Document]) -> list[Document]:
@@ -104,12 +121,10 @@ def with_cues_inside(documents: Sequence[Document]) -> list[Document]:
 
 
 def assertions(gold: Gold) -> Labelled:
-    masks = gold.cases.get(Context).masks
-    classes = [
-        ASSERTIONS.index(entity.assertion) if entity.assertion and mask else UNKNOWN
-        for entity, mask in zip(gold.entities, masks, strict=True)
-    ]
-    return Labelled(assertion_examples(gold.cases), np.array(classes))
+    mentions = doubtful_mentions(gold.cases)
+    said = (gold.entities[mention].assertion for mention in mentions.tolist())
+    classes = [ASSERTIONS.index(assertion) if assertion else UNKNOWN for assertion in said]
+    return Labelled(assertion_examples(gold.cases, mentions), np.array(classes))
 
 
 def roles(gold: Gold, unlabelled: int) -> Labelled:
@@ -150,9 +165,18 @@ def facts(gold: Gold) -> dict[str, Labelled]:
         places = [report] if name == "sex" else range(first, stop)
         stated |= dict.fromkeys(((name, place) for place in places), value)
     sets: dict[str, Labelled] = {}
-    for name, rows in candidates.rows.items():
+    for name in VALUES:
+        rows = candidates.rows[name]
+        if name == "dechallenge":
+            actions = sets["action"]
+            is_withdrawal = np.isin(np.take(("", *VALUES["action"]), actions.classes), WITHDRAWALS)
+            withdrawals = candidates.rows["action"][is_withdrawal]
+            rows = dechallenge_rows(gold.cases.get(Context), candidates, withdrawals)
         if name == "sex":
-            known = [stated.get((name, report), "") for report in range(len(gold.documents))]
+            known = [
+                stated.get((name, report), None if document.id == "facts" else "")
+                for report, document in enumerate(gold.documents)
+            ]
             sets[name] = sexes(gold.cases, candidates, examples, known)
             continue
         classes = np.zeros(len(rows), np.int64)
@@ -177,7 +201,7 @@ def sexes(
     classes = np.full(owners.max(initial=-1) + 1, UNKNOWN)
     for row, owner in zip(rows.tolist(), owners.tolist(), strict=True):
         if (sex := known[cases.batch.document_ids[candidates.first[row]]]) is not None:
-            classes[owner] = sex == sex_of(candidates.groups[row])
+            classes[owner] = sex == candidates.values[row]
     return Labelled(examples, classes, owners, rows=rows)
 
 
@@ -210,7 +234,7 @@ def _ties(
                 subjects.add(names[gold.cases.bounds[report] + fact.entity])
     rows = np.array([row for _, row in about])
     runs = candidates.first[rows], candidates.stop[rows]
-    (tails, heads), examples = pair(runs, Column.of([name for name, _ in about]))
+    (tails, heads), examples = pair(runs, np.array([TYPES.index(name) for name, _ in about]))
     wanted = list(about.values())
     return Labelled(
         examples, np.array([int(names[h] in wanted[t]) for t, h in zip(tails, heads, strict=True)])

@@ -1,4 +1,8 @@
-"""The features of each classifier."""
+"""The features of each classifier.
+
+Each position of a window costs time for every example, so a window is listed only if held-out
+narratives are read worse without it.
+"""
 
 from aetagger.cases.classifier.examples import NEXT, Window
 
@@ -8,159 +12,189 @@ def traits(names: str, partner: str = "") -> list[Window]:
     return [Window(name, partner=partner) for name in names.split()]
 
 
-def around(prefix: str = "", partner: str = "") -> list[Window]:
-    """Return the nearest words and groups on each side."""
-    before, after = f"{prefix}before", f"{prefix}after"
+def around(layer: str, back: int, ahead: int, partner: str = "", prefix: str = "") -> list[Window]:
+    """Return windows on the last keys before an example, and on the first after it."""
     return [
-        Window("word", before, -1, 0, partner),
-        Window("word", after, 0, 1, partner),
-        Window("frame", before, -1, 0, partner),
-        Window("frame", after, 0, 1, partner),
-        Window("frame_group", before, -2, 0, partner),
-        Window("frame_group", after, 0, 2, partner),
-    ]
-
-
-def sentence(prefix: str = "") -> list[Window]:
-    """Return the nearest words, with pairs and bags of those further off."""
-    before, after = f"{prefix}before", f"{prefix}after"
-    return [
-        *around(prefix),
-        Window("word", before, -3, 0, NEXT),
-        Window("word", after, 0, 3, NEXT),
-        Window("frame", before, -2, 0, NEXT),
-        Window("frame", after, 0, 2, NEXT),
-        Window("frame", before, -5, 0),
-        Window("frame", after, 0, 4),
-        Window("group", before, -4, 0, NEXT),
-        Window("group", after, 0, 4, NEXT),
-        Window("frame_group", before, -3, 0, NEXT),
-        Window("frame_group", after, 0, 3, NEXT),
-        Window("frame_group", before, -8, 0),
-        Window("frame_group", after, 0, 6),
+        Window(layer, f"{prefix}before", -back, 0, partner),
+        Window(layer, f"{prefix}after", 0, ahead, partner),
     ]
 
 
 ASSERTION = [
-    *traits("cue section mention answer exposures_before"),
-    *traits("cue section exposures_before", "mention"),
-    Window("section", partner="cue"),
-    *sentence(),
-    Window("token", "cue", 0, 3, "cue"),
+    *traits("cue section mention answer exposures_before signal double_negative"),
+    *traits("cue section signal signalled exposures_before", "mention"),
+    *traits("section signal signalled", "cue"),
+    *traits("signal_distance exposures_before", "signalled"),
+    *traits("cue term", "cue_inside"),
+    *traits("signal_distance double_negative", "signal"),
+    *around("word", 1, 1),
+    *around("word", 3, 3, NEXT),
+    *around("word", 1, 1, "signalled"),
+    *around("frame", 1, 1),
+    *around("frame", 2, 2, NEXT),
+    *around("frame", 5, 4),
+    *around("group", 4, 4, NEXT),
+    *around("frame_group", 3, 3, NEXT),
+    *around("frame_group", 7, 5),
+    *around("frame_group", 3, 2, "mention"),
+    *around("frame_group", 3, 3, "cue"),
+    Window("frame", "before", -2, 0, "signalled"),
+    Window("frame_group", "after", 0, 4, "signalled"),
+    Window("frame_group", "after", -3, 0, NEXT),
+    Window("frame_group", "after", -3, 0),
+    Window("frame_group", "lead_in", -4, 0),
+    Window("frame", "lead_in", -4, 0),
     Window("token", "after", 0, 1, "mention"),
     Window("token", "inside", 0, 3),
-    Window("token", "inside", 0, 4, "cue_inside"),
-    *traits("double_negative") * 2,
-    *traits("cue term", "cue_inside"),
-    Window("frame_group", "before", -4, 0, "cue"),
-    Window("frame_group", "after", 0, 3, "cue"),
-    Window("frame_group", "before", -3, 0, "mention"),
-    Window("frame_group", "after", 0, 2, "mention"),
+    Window("token", "cue", 0, 3, "cue"),
+    Window("token", "cue", 0, 1, "double_negative"),
+    Window("token", "from_signal", 0, 1),
+    Window("token", "from_signal", 0, 2, NEXT),
+    Window("frame_group", "from_signal", 1, 5, "signal"),
+    Window("group", "from_signal", -4, 0, "signalled"),
+    Window("group", "from_signal", -3, 0, "cue"),
     Window("group", "before", 0, 2),
+    Window("group", "to_person", -3, 0, NEXT),
+    Window("group", "to_person", -3, 0, "signal"),
+    Window("token", "to_person", -1, 0),
+    Window("token", "to_person", -2, 0, NEXT),
 ]
 
 ROLE = [
-    *traits("name ending vaccine section cue answer mention mentions products products_before"),
-    *traits("products_in_sentence events_before events_before_first events_after"),
-    *traits("events_after_in_sentence vaccine_words exposures_before first_person"),
-    *traits("onset_follows event_count"),
-    *traits("events_before_first vaccine_words event_count first_person", "onset_follows"),
-    *traits("event_count name exposures_before first_person", "events_before_first"),
-    *traits("vaccine products_before events_before_first", "vaccine_words"),
-    *traits("events_before_first products events_after mention", "products_before"),
-    *traits("section events_before events_after_in_sentence", "mention"),
-    *sentence(),
-    *around(partner="events_before"),
-    Window("frame_group", "before", -3, 0, "products_before"),
-    Window("frame_group", "after", 0, 3, "products_before"),
-    Window("group", "before", -6, 0),
-    Window("group", "after", 0, 6),
-    Window("token", "after", 0, 1),
-    Window("token", "after", 0, 1, "mention"),
+    *traits("name ending cue answer mentions products"),
+    *traits("events_before_first section overtaken", "interaction"),
+    *traits("overtaken mentions events_before_first", "overtaken"),
+    *around("frame_group", 2, 2, "overtaken"),
+    Window("frame", "before", -1, 0, "overtaken"),
+    *traits("vaccine_words event_count events_before_first", "onset_follows"),
+    *traits("exposures_before name", "events_before_first"),
+    *traits("vaccine name", "vaccine_words"),
+    Window("events_after", partner="products_before"),
+    *traits("section events_before", "mention"),
+    *traits("products events_before_first", "products_before"),
+    *around("word", 1, 1),
+    *around("word", 1, 1, "events_before"),
+    *around("word", 3, 3, NEXT),
+    *around("frame", 2, 2, NEXT),
+    *around("frame", 5, 4),
+    *around("frame", 1, 1),
+    *around("group", 5, 5),
+    *around("group", 4, 4, NEXT),
+    *around("frame_group", 3, 3, NEXT),
+    *around("frame_group", 2, 2, "events_before"),
+    *around("frame_group", 8, 5),
+    Window("frame_group", "before", -2, 0, "products_before"),
     Window("token", "before", -2, 0, NEXT),
-    Window("group", "later", 0, 5),
-    Window("group", "earlier", -4, 0),
+    Window("group", "later", 0, 4),
+    Window("group", "earlier", -3, 0),
 ]
 
-PAIR = [
-    *traits("side"),
-    *traits("passed distance rival section head_section", "side"),
-    *traits("distance rival", "passed"),
-    *around(partner="side"),
-    *around("head_", "side"),
-    Window("group", "between", 0, 8, "side"),
-    Window("group", "between", -4, 0, "side"),
+_PAIR = [
+    *traits("passed distance rival", "side"),
+    *around("word", 1, 1, "side"),
+    *around("word", 1, 1, "side", "head_"),
     Window("group", "between", 0, 3, NEXT),
     Window("group", "between", -3, 0, NEXT),
 ]
 
 ATTRIBUTE = [
-    *PAIR,
-    *traits("side passed distance alike_between parallel", "attribute"),
-    *traits("alike_between parallel", "side"),
-    Window("parallel"),
-    Window("parallel", partner="respectively"),
-    Window("group", "between", 0, 6, "attribute"),
-]
-
-_DRUG_PAIR = [
-    *PAIR,
-    *traits("role alias vaccine named_before suspects suspects_in_sentence suspects_between"),
-    *traits("side named_before suspects suspects_in_sentence suspects_before passed", "role"),
-    *traits("suspects suspects_in_sentence suspects_between", "side"),
-    Window("frame_group", "head_before", -3, 0, "role"),
-    Window("frame_group", "head_after", 0, 3, "role"),
+    *_PAIR,
+    *traits("head_section alike_between", "side"),
+    *traits("distance parallel", "attribute"),
+    *traits("passed respectively alike_between", "parallel"),
+    Window("rival", partner="passed"),
+    Window("frame", "head_after", 0, 1, "side"),
+    Window("frame_group", "head_before", -2, 0, "side"),
+    Window("group", "between", -3, 0, "side"),
+    Window("group", "between", 0, 4, "attribute"),
 ]
 
 EVENT = [
-    *_DRUG_PAIR,
-    *traits("attached suspicion") * 2,
-    *traits("role side", "attached"),
-    *traits("side vaccine_words named_before suspects", "suspicion"),
-    Window("vaccine", partner="vaccine_words"),
-    *traits("assertion section", "role"),
-    *traits("assertion events_between crosses", "side"),
-    Window("frame_group", "before", -4, 0, "suspects_before"),
-    Window("frame_group", "after", 0, 4, "suspects_before"),
+    *_PAIR,
+    *traits("vaccine suspicion attached"),
+    *traits("section suspects assertion attached order suspects_in_sentence", "side"),
+    *traits("suspects_in_sentence role side order", "episode"),
+    Window("frame_group", "before", -3, 0, "episode"),
+    Window("frame_group", "head_after", 0, 3, "episode"),
+    *traits("assertion section order", "role"),
+    *traits("vaccine_words order", "suspicion"),
+    *traits("distance attached", "passed"),
+    *around("frame", 1, 1, "side"),
+    Window("frame_group", "head_before", -2, 0, "order"),
+    Window("frame_group", "before", -3, 0, "role"),
+    Window("frame_group", "after", 0, 3, "order"),
+    Window("group", "between", -3, 0, "side"),
 ]
 
-FACT_DRUG = [*_DRUG_PAIR, *traits("side role passed", "fact")]
+FACT_DRUG = [
+    *_PAIR,
+    *traits("role vaccine named_before suspects suspects_in_sentence"),
+    *traits("suspects suspects_in_sentence passed fact", "role"),
+    Window("passed", partner="fact"),
+    Window("frame", "head_before", -1, 0, "side"),
+    Window("group", "between", 0, 6, "side"),
+    *around("frame_group", 3, 2, "role"),
+]
+
 FACT_EVENT = [
-    *PAIR,
-    *traits("side passed distance", "fact"),
-    Window("token", "inside", 0, 2, "side"),
+    *_PAIR,
+    *traits("side passed", "fact"),
+    Window("rival", partner="passed"),
+    Window("frame", "before", -1, 0, "side"),
+    Window("frame_group", "before", -2, 0, "side"),
 ]
 
 SEX = [
-    *traits("group sex_balance section place first_person others_before"),
-    *traits("first_person others_before sex_balance vaccine_words", "group"),
-    Window("others_before", partner="first_person"),
+    *traits("sex_balance section place first_person"),
+    *traits("first_person others_before sex_balance", "group"),
     Window("token", "inside", 0, 1),
     Window("token", "inside", 0, 1, "first_person"),
-    Window("word", "before", -1, 0),
-    Window("word", "after", 0, 1),
-    Window("group", "before", -2, 0, "group"),
-    Window("group", "after", 0, 2, "group"),
+    *around("word", 1, 1),
+    *around("group", 2, 2, "group"),
 ]
 
-FACT = [
-    *traits("answer age_words age_words"),
-    *traits("group section negation in_mention size place events_before events_after"),
-    *traits("stopped_before restarted_before treated_before first_person"),
-    *traits("section negation events_before stopped_before restarted_before in_mention", "group"),
-    *traits("first_person vaccine_words", "group"),
-    *traits("size sex_balance others_before place", "group"),
+AGE = [
+    *traits("in_mention size place"),
     Window("others_before", partner="first_person"),
-    Window("lots_before"),
-    Window("stopped_before", partner="vaccine_words"),
-    # Repeats make a feature cheaper under the penalty, and less often dropped out.
-    *traits("group") * 3,
-    *[Window("token", "inside", 0, 4)] * 2,
+    Window("token", "inside", 0, 4),
     Window("token", "inside", 0, 4, NEXT),
-    *sentence(),
-    Window("group", "before", -1, 0, "group"),
-    Window("group", "after", 0, 1, "group"),
-    Window("group", "before", -4, 0, "group"),
-    Window("group", "after", 0, 3, "group"),
+    *around("word", 1, 1),
+    *around("word", 3, 3, NEXT),
+    *around("frame", 4, 2),
+    *around("frame", 1, 1),
+    *around("group", 2, 2),
+    *around("frame_group", 5, 4),
+    Window("group", "before", -4, 0, NEXT),
+    Window("frame_group", "earlier", -2, 0),
+]
+
+LOT = [
+    *traits("size in_mention"),
+    *around("word", 1, 1),
+    *around("frame", 1, 1),
+    *around("group", 2, 1),
+    Window("word", "before", -3, 0, NEXT),
+    Window("frame", "before", -2, 0, NEXT),
+    Window("frame_group", "before", -2, 0),
+]
+
+# For the facts that words state.
+FACT = [
+    *traits("answer in_mention place events_before stopped_before restarted_before"),
+    *traits("negation section stopped_before restarted_before vaccine_words", "group"),
+    # A repeat makes a feature cheaper under the penalty, and less often dropped out.
+    *traits("group") * 3,
+    *[Window("token", "inside", 0, 3)] * 2,
+    Window("token", "inside", 0, 3, NEXT),
+    Window("others_before", partner="first_person"),
     Window("frame_group", "earlier", -4, 0),
+    *around("frame", 1, 1),
+    *around("word", 1, 1),
+    *around("word", 3, 3, NEXT),
+    *around("frame", 4, 3),
+    *around("group", 3, 3, NEXT),
+    *around("group", 1, 1, "group"),
+    Window("group", "before", -3, 0, "group"),
+    *around("frame_group", 2, 2),
+    *around("frame_group", 6, 5),
 ]

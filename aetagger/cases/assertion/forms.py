@@ -9,11 +9,12 @@ from aetagger.cases.context import Context, is_among
 from aetagger.cases.word_groups import among
 from aetagger.kernels import Flags, Ints
 from aetagger.text.column import Column
-from aetagger.text.tokens import NEW_LINE, NEW_PARAGRAPH
+from aetagger.text.tokens import NEW_LINE
 
 _KEYS = ("", "yes", "no")
 YES, NO = 1, 2
 _BOXES = ("box_empty", "box_ticked")
+_SEPARATORS = frozenset(":=?|-–—")
 
 
 def form_answers(cases: CaseBatch) -> Column:
@@ -30,6 +31,11 @@ def answers_to(context: Context, first: Ints, stop: Ints) -> Column:
     return Column(answers, _KEYS)
 
 
+def _are_separators(context: Context, tokens: Ints) -> Flags:
+    ids, keys = context.batch.lower
+    return np.array([keys[one] in _SEPARATORS for one in ids.take(tokens, mode="clip")], np.bool_)
+
+
 def _boxes(context: Context, first: Ints, stop: Ints) -> Ints:
     batch, phrases = context.batch, context.phrases
     is_box = among(*_BOXES).take(phrases.values)
@@ -37,10 +43,12 @@ def _boxes(context: Context, first: Ints, stop: Ints) -> Ints:
     states = np.where(among("box_empty").take(phrases.values[is_box]), NO, YES)
     sentences, box_sentences = batch.sentence_ids.take(first), batch.sentence_ids[opening]
 
-    # Boxes come first, unless the first box of the sentence follows an item: "Rash: [x]".
-    leading = opening.take(box_sentences.searchsorted(sentences), mode="clip")
-    is_colon = among("colon", "query").take(context.groups[leading - 1])
-    trail = np.isin(leading - is_colon, stop) & (batch.gaps[leading] < NEW_LINE)
+    # Boxes come first, unless the sentence's first box follows an item and none follows its last.
+    trails = is_among(opening - _are_separators(context, opening - 1), stop)
+    trails &= batch.gaps[opening] < NEW_LINE
+    trail = trails.take(box_sentences.searchsorted(sentences), mode="clip")
+    last = box_sentences.searchsorted(sentences, side="right") - 1
+    trail &= ~(is_among(closing, first) & (batch.gaps.take(closing, mode="clip") < NEW_LINE))[last]
     boxes = (opening.searchsorted(first) - 1 + trail).clip(0, len(opening) - 1)
     gaps = np.where(trail, opening[boxes] - stop, first - closing[boxes])
     is_own = (gaps >= 0) & (gaps <= 1) & (box_sentences[boxes] == sentences)
@@ -49,26 +57,28 @@ def _boxes(context: Context, first: Ints, stop: Ints) -> Ints:
 
 
 def _written_answers(context: Context, first: Ints, stop: Ints) -> Ints:
-    """A short answer follows a separator, and ends its field or line."""
-    groups = np.concatenate([context.groups, np.zeros(3, np.int32)])
-    answers: Ints = _answer_of_group().take(groups.take(stop + 1))
-    if not answers.any():
+    """A short answer ends its line, or follows a separator and ends its field."""
+    answers = np.zeros(len(first), np.int32)
+    said = _answer_of_group().take(context.groups.take([stop, stop + 1], mode="clip"))
+    rows = said.any(axis=0).nonzero()[0]
+    if not len(rows):
         return answers
-    gaps = np.append(context.batch.gaps, [NEW_PARAGRAPH] * 3)
-
-    def at(shift: int, *names: str) -> Flags:
-        return among(*names).take(groups.take(stop + shift))
-
-    is_dash = np.append(context.batch.lower.lookup({"-": 1}), 0)[stop] > 0
-    is_asked: Flags = (at(0, "colon", "query", "bar") | is_dash) & (gaps[stop] < NEW_LINE)
-    is_asked &= gaps[stop + 1] < NEW_LINE
-    ends = (gaps[stop + 2] >= NEW_LINE) | at(2, "comma", "semicolon", "full_stop", "bar")
+    batch, tokens = context.batch, stop[rows]
+    is_separated = _are_separators(context, tokens)
+    end = tokens + is_separated + 1
+    ends_line = batch.gaps.take(end, mode="clip") >= NEW_LINE
+    ends_line |= end >= len(batch)
+    ends_field = among("comma", "semicolon", "full_stop").take(
+        context.groups.take(end, mode="clip")
+    )
     # "Rash: N  Fever: Y" has the next field's name in place of an ending.
-    is_short = ends | is_among(stop + 2, first[is_asked])
-    answers *= is_asked & is_short
+    ends_field |= is_among(end, first[rows])
+    on_line = batch.gaps.take([tokens, end - 1], mode="clip").max(axis=0) < NEW_LINE
+    is_answer = on_line & (ends_line | (is_separated & ends_field))
+    answers[rows] = np.where(is_separated, said[1, rows], said[0, rows]) * is_answer
     return answers
 
 
 @cache
 def _answer_of_group() -> Ints:
-    return (YES * among("yes") + NO * among("no", "none", "negative")).astype(np.int32)
+    return (YES * among("yes") + NO * among("no", "none", "negative", "nought")).astype(np.int32)

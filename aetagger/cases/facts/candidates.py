@@ -1,5 +1,6 @@
 """Finds and describes the words that may state a fact."""
 
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,47 +9,53 @@ import numpy as np
 from aetagger.analysis.cues import Cues
 from aetagger.cases.assertion.forms import answers_to
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, bucket, flag
+from aetagger.cases.classifier.examples import Examples, bucket
 from aetagger.cases.context import MASKS, Context, count, count_in
 from aetagger.cases.facts.numbers import is_unit_or_code, read_ages, read_lots
 from aetagger.cases.word_groups import among, word_groups
 from aetagger.document import FactType
-from aetagger.kernels import Ints, Longs
+from aetagger.kernels import Flags, Ints, Longs, Objects
 from aetagger.text.column import Column
 
 FEMALE, MALE = ("female", "kinswoman", "she"), ("male", "kinsman", "he")
+# An answer is a candidate only near a question.
+ANSWERS = ("yes", "no", "none", "positive", "negative")
+_QUESTIONS = ("colon", "query", "dechallenge", "rechallenge")
+_EARLIER_WORDS = {
+    "others_before": ("clinician", "relative", "kinswoman", "kinsman"),
+    "stopped_before": ("stop", "off", "switch", "reduce", "not_taken"),
+    "restarted_before": ("restart", "rechallenge"),
+}
 
 
 class Candidates(NamedTuple):
     """Runs of tokens with their `groups` of words, and the rows that each type of fact may take.
 
-    `values` holds the age in years or the lot number of each row that may be one.
+    `values` holds the sex, the age in years or the lot number of each row that may be one.
     """
 
     first: Ints
     stop: Ints
     groups: Ints
     rows: dict[FactType, Longs]
-    values: dict[int, str | float]
+    values: Objects
 
 
 def fact_examples(cases: CaseBatch) -> tuple[Candidates, Examples]:
     """Describe every candidate."""
     context = cases.get(Context)
     candidates = _find_candidates(context)
-    first, stop = candidates.first, candidates.stop
+    first, stop, groups, rows, values = candidates
     ranges = context.ranges(first, stop)
     report = ranges["earlier"][0], ranges["later"][1]
-    so_far, just_before = (report[0], first), context.beside(first, 3, 0)
-    events = cases.spans.first[cases.having("event")]
+    so_far = report[0], first
     sizes = np.zeros(len(first))
-    for row, value in candidates.values.items():
-        sizes[row] = len(value) if isinstance(value, str) else value
+    sizes[rows["age"]], sizes[rows["lot"]] = values[rows["age"]], [*map(len, values[rows["lot"]])]
     balance = count(context.grouped(*FEMALE), report) - count(context.grouped(*MALE), report)
-    balance[~among(*FEMALE).take(candidates.groups)] *= -1
+    balance[~among(*FEMALE).take(groups)] *= -1
     negation = Cues.load().negation_states(cases.batch)
     traits = {
-        "group": Column(candidates.groups, word_groups().names),
+        "group": Column(groups, word_groups().names),
         "section": context.section(first),
         "negation": Column(negation.ids.take(first), negation.keys),
         "answer": answers_to(context, first, stop),
@@ -56,41 +63,48 @@ def fact_examples(cases: CaseBatch) -> tuple[Candidates, Examples]:
         "size": bucket(sizes, 1, 4, 6, 9, 13, 20, 96),
         "place": bucket(first - report[0], 2, 6, 15, 40),
         "sex_balance": bucket(balance, 0, 1, 2, 4),
-        "age_words": flag(context.has((just_before[0], stop), "age")),
-        "lots_before": flag(context.has(just_before, "lot")),
-        "events_before": count_in(events, so_far, 1),
-        "events_after": count_in(events, (stop, report[1]), 1),
+        "events_before": count_in(cases.spans.first[cases.having("event")], so_far, 1),
         "first_person": count_in(context.grouped("i"), report, 1, 3),
         "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
     }
-    for name, groups in _EARLIER_WORDS.items():
-        traits[name] = count_in(context.grouped(*groups), so_far, 1)
+    for name, words in _EARLIER_WORDS.items():
+        traits[name] = count_in(context.grouped(*words), so_far, 1)
     return candidates, Examples(context.layers, ranges, traits)
-
-
-_EARLIER_WORDS = {
-    "others_before": ("clinician", "relative", "kinswoman", "kinsman"),
-    "stopped_before": ("stop", "off", "switch", "reduce", "not_taken"),
-    "restarted_before": ("restart", "rechallenge"),
-    "treated_before": ("treat",),
-}
 
 
 def _find_candidates(context: Context) -> Candidates:
     """Return the phrases of the groups that can state a fact, then the ages, then the lots."""
     phrases, evidence = context.phrases, word_groups().evidence
-    kept = among(*chain(*evidence.values())).take(phrases.values)
-    first, stop, groups = (array[kept] for array in phrases)
+    kept = _is_evidence().take(phrases.values).nonzero()[0]
+    first, groups = phrases.first.take(kept), phrases.values.take(kept)
+    is_void = np.zeros(len(kept), np.bool_)
+    if len(answers := among(*ANSWERS).take(groups).nonzero()[0]):
+        is_void[answers] = ~context.has(context.beside(first[answers], 4, 1), *_QUESTIONS)
+    sexes = among("female", "male").take(groups).nonzero()[0]
+    is_void[sexes] = is_unit_or_code(context, first[sexes])
+    first, stop, groups = (array.take(kept[~is_void]) for array in phrases)
     rows = {type: among(*names).take(groups).nonzero()[0] for type, names in evidence.items()}
-    rows["sex"] = rows["sex"][~is_unit_or_code(context, first[rows["sex"]])]
+
     ages, lots = read_ages(context), read_lots(context)
-    rows["age"] = len(groups) + np.arange(len(ages))
-    rows["lot"] = len(groups) + len(ages) + np.arange(len(lots))
-    tokens, ends = np.array([one[:2] for one in ages + lots], np.int32).reshape(-1, 2).T
+    tokens, ends, numbers = zip(*ages, *lots, strict=True) if ages or lots else ((), (), ())
+    rows["age"] = np.arange(len(groups), len(groups) + len(ages))
+    rows["lot"] = np.arange(len(groups) + len(ages), len(groups) + len(tokens))
     return Candidates(
-        np.concatenate([first, tokens]),
-        np.concatenate([stop, context.batch.starts.searchsorted(ends)], dtype=np.int32),
+        np.concatenate([first, np.array(tokens, np.int32)]),
+        np.concatenate(
+            [stop, context.batch.starts.searchsorted(np.array(ends, np.int32))], dtype=np.int32
+        ),
         np.concatenate([groups, np.zeros(len(tokens), np.int32)]),
         rows,
-        {row: one.value for row, one in enumerate(ages + lots, len(groups))},
+        np.concatenate([_sex_of_group().take(groups), np.array(numbers, object)]),
     )
+
+
+@cache
+def _is_evidence() -> Flags:
+    return among(*chain(*word_groups().evidence.values()))
+
+
+@cache
+def _sex_of_group() -> Objects:
+    return np.where(among(*FEMALE), "female", "male").astype(object)

@@ -1,14 +1,16 @@
 """Reads the numbers that may be the patient's age or a lot."""
 
 import re
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
 from aetagger.cases.context import Context
 from aetagger.cases.times.grammar import TENS, UNITS_PLACE
+from aetagger.cases.word_groups import among
 from aetagger.kernels import Flags, Ints
 from aetagger.text.tokens import GLUED, NEW_LINE
+from aetagger.text.words import WordIndex
 
 _NUMBER_WORDS = UNITS_PLACE | TENS
 _DIGIT_WORDS = "|".join(word for word, number in UNITS_PLACE.items() if number < 10)
@@ -25,7 +27,8 @@ _AGE = re.compile(
 _FAHRENHEIT = re.compile(r"(?:\d+[.,]\d+|9[7-9]|\d{3}) ?f\b", re.IGNORECASE)
 _UNITS_IN_YEAR = {"y": 1, "m": 12, "w": 52.18, "d": 365.25}
 _OLDEST = 120
-_PERSONS = ("female", "male", "kinswoman", "kinsman", "patient", "i", "she", "he")
+_PERSONS, _SUBJECTS = ("female", "male", "kinswoman", "kinsman"), ("patient", "i", "she", "he")
+_BEFORE_AGE = ("be", "i", "patient", "now", "only", "comma", "colon", "open")
 
 _LOT = re.compile(r"(?=[a-z-]*\d)[a-z\d]+(?:-[a-z\d]+)*", re.IGNORECASE)
 _SHORTEST_LOT, _LONGEST_LOT = 3, 24
@@ -33,32 +36,39 @@ _SHORTEST_LOT, _LONGEST_LOT = 3, 24
 _NEAR, _FAR = 4, 9
 _LONGEST_MATCH = 40  # characters
 
+# A first token, the end of its match in the batch's text, and the value read.
+Reading = tuple[int, int, str | float]
 
-class Reading(NamedTuple):
-    """A first token, the end of its match in the batch's text, and the value read."""
 
-    token: int
-    end: int
-    value: str | float
+@cache
+def _number_words() -> WordIndex:
+    return WordIndex(_NUMBER_WORDS)
 
 
 def read_ages(context: Context) -> list[Reading]:
     """Return the numbers near a word for a person or an age, in years."""
     batch = context.batch
-    is_number = context.is_number | (batch.lower.lookup(_NUMBER_WORDS) > 0)
+    is_number = context.is_number | (batch.lower.lookup(_number_words()) > 0)
     tokens = is_number.nonzero()[0].astype(np.int32)
-    is_near = context.has(context.beside(tokens, _NEAR, _NEAR), *_PERSONS)
+    before, after = context.beside(tokens, _NEAR, _NEAR)
+    is_near = context.has((before, after), *_PERSONS)
+    # "I am 61" and "Pt: 61" may give an age, but not "I took 2".
+    is_said = among(*_BEFORE_AGE).take(context.groups.take(tokens - 1))
+    is_near |= is_said & context.has((before, tokens), *_SUBJECTS)
+    is_near |= context.has((tokens, after), "patient")
     tokens = tokens[is_near | context.has(context.beside(tokens, _NEAR, _FAR), "age")]
-    found, end = [], 0
-    for token, start in zip(tokens.tolist(), batch.starts[tokens].tolist(), strict=True):
+    found: list[Reading] = []
+    end = 0
+    columns = tokens, batch.starts.take(tokens), context.token_masks.take(tokens)
+    for token, start, mask in zip(*(column.tolist() for column in columns), strict=True):
         place = batch.text, start, start + _LONGEST_MATCH
-        if start < end or not (match := _AGE.match(*place)) or _FAHRENHEIT.match(*place):
+        if start < end or not (match := _AGE.match(*place)):
             continue
-        if context.token_masks[token] and not match["unit"]:  # part of a date or a dose
+        if not match["unit"] and (mask or _FAHRENHEIT.match(*place)):  # a date, dose or temperature
             continue
         end, years = match.end(), _years(match)
         if years <= _OLDEST:
-            found.append(Reading(token, end, round(years, 2)))
+            found.append((token, end, round(years, 2)))
     return found
 
 
@@ -72,12 +82,13 @@ def read_lots(context: Context) -> list[Reading]:
     # A lot may look like a date or a drug, but then closely follows the word.
     reach = np.where(context.token_masks[tokens], _NEAR - 1, _FAR)
     tokens = tokens[context.has(context.beside(tokens, reach, 0), "lot")]
-    found, end = [], 0
+    found: list[Reading] = []
+    end = 0
     for token, start in zip(tokens.tolist(), batch.starts[tokens].tolist(), strict=True):
         match = _LOT.match(batch.text, start, start + _LONGEST_MATCH)
         if start >= end and match and _SHORTEST_LOT <= len(match[0]) <= _LONGEST_LOT:
             end = match.end()
-            found.append(Reading(token, end, match[0]))
+            found.append((token, end, match[0]))
     return found
 
 

@@ -1,19 +1,18 @@
 """Decides which candidates state a fact, and with which value."""
 
-from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from aetagger.cases.assertion.forms import NO
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.facts.candidates import FEMALE, Candidates, fact_examples
+from aetagger.cases.context import Context, count
+from aetagger.cases.facts.candidates import ANSWERS, FEMALE, Candidates, fact_examples
 from aetagger.cases.pairs import best_of_each
 from aetagger.cases.word_groups import among
 from aetagger.document import SERIOUSNESS, FactType
-from aetagger.kernels import Floats, Longs
+from aetagger.kernels import Floats, Ints, Longs
 
 # The classes of each type's classifier, after "none". Age, sex and lot take the candidate's value.
 VALUES: dict[FactType, tuple[str, ...]] = {
@@ -26,81 +25,88 @@ VALUES: dict[FactType, tuple[str, ...]] = {
     "rechallenge": ("positive", "negative"),
     "lot": ("stated",),
 }
+TYPES = tuple(VALUES)
+WITHDRAWALS = ("withdrawn", "reduced")
+_IS_WITHDRAWAL = np.isin(VALUES["action"], WITHDRAWALS)
+
 # The least probability of a fact, by type or value, chosen on validation data.
-_LEAST_SCORE = 0.4
-_LEAST_SCORES = {
+_USUAL_LEAST = 0.4
+_OWN_LEAST = {
     "age": 0.6,
     "sex": 0.82,
     "lot": 0.6,
     "dechallenge": 0.3,
-    "rechallenge": 0.3,
+    "rechallenge": 0.35,
     "hospitalisation": 0.2,
-    "death": 0.5,
+    "death": 0.45,
 }
-_ONE_FOR_A_REPORT = ("age", "sex")
+_LEAST_SCORES = {
+    type: np.array([_OWN_LEAST.get(value, _OWN_LEAST.get(type, _USUAL_LEAST)) for value in values])
+    for type, values in VALUES.items()
+}
 
 
-class Statement(NamedTuple):
-    """A fact that is not yet tied to a mention. `row` is its candidate."""
+class Statements(NamedTuple):
+    """Facts that are not yet tied to a mention, as parallel arrays. `types` indexes TYPES."""
 
-    type: FactType
-    value: str | float
-    row: int
-    score: float
+    first: Ints
+    stop: Ints
+    types: Longs
+    values: list[Any]
+    scores: Floats
 
 
-def find_statements(cases: CaseBatch) -> tuple[Candidates, list[Statement]]:
-    """Return the candidates, and those of them that state a fact."""
+def find_statements(cases: CaseBatch) -> Statements:
+    """Return the candidates that state a fact."""
     candidates, examples = fact_examples(cases)
-    statements = []
-    for type, rows in candidates.rows.items():
-        if len(rows):
-            owners = sex_owners(cases, candidates) if type == "sex" else None
-            chances = shipped_classifiers()[type].probabilities(examples, rows, owners=owners)
-            if owners is not None:
-                chances = chances[owners]
-            if type == "seriousness":
-                chances[examples.traits["answer"].ids[rows] == NO] = 0
-            statements += _accepted(cases, candidates, type, chances)
-    return candidates, statements
+    found, scores, values = dict(candidates.rows), [np.empty(0, np.float32)], []
+    withdrawals = np.empty(0, np.int64)
+    for type, names in VALUES.items():
+        rows = found[type]
+        if type == "dechallenge":
+            rows = found[type] = dechallenge_rows(cases.get(Context), candidates, withdrawals)
+        if not len(rows):
+            continue
+        owners = sex_owners(cases, candidates) if type == "sex" else None
+        chances = shipped_classifiers()[type].probabilities(examples, rows, owners=owners)[:, 1:]
+        if owners is not None:  # "woman" is better evidence than "she" or "sister"
+            is_plain = among("female", "male").take(candidates.groups[rows])
+            rows = rows[best_of_each(owners, is_plain.astype(np.float32))]
+        if type == "seriousness":
+            chances[examples.traits["answer"].ids[rows] == NO] = 0
+
+        classes, best = chances.argmax(axis=1), chances.max(axis=1)
+        kept = (best >= _LEAST_SCORES[type].take(classes)).nonzero()[0]
+        found[type], classes = rows.take(kept), classes.take(kept)
+        scores.append(best.take(kept))
+        if names == ("stated",):
+            values += candidates.values.take(found[type]).tolist()
+        else:
+            values += map(names.__getitem__, classes.tolist())
+        if type == "action":
+            withdrawals = found[type][_IS_WITHDRAWAL.take(classes)]
+
+    rows = np.concatenate([found[type] for type in TYPES])
+    types = np.arange(len(TYPES)).repeat([len(found[type]) for type in TYPES])
+    first, stop = candidates.first[rows], candidates.stop[rows]
+    return Statements(first, stop, types, values, np.concatenate(scores))
+
+
+def dechallenge_rows(context: Context, candidates: Candidates, withdrawals: Longs) -> Longs:
+    """Return the candidates that answer a question, or do not come before every withdrawal."""
+    rows = candidates.rows["dechallenge"]
+    is_kept = among(*ANSWERS, "dechallenge").take(candidates.groups[rows])
+    if len(withdrawals):
+        start, _, closing, _ = context.bounds(candidates.first[rows])
+        is_kept |= count(candidates.first[withdrawals], (start, closing)) > 0
+    kept: Longs = rows[is_kept]
+    return kept
 
 
 def sex_owners(cases: CaseBatch, candidates: Candidates) -> Longs:
     """Number each report's words for one sex alike, since they are judged together."""
     rows = candidates.rows["sex"]
     reports = cases.batch.document_ids.take(candidates.first[rows])
-    is_female = among(*FEMALE).take(candidates.groups[rows])
-    return np.unique(2 * reports + is_female, return_inverse=True)[1]
-
-
-def sex_of(group: int) -> str:
-    """Return the sex that a group of words shows."""
-    return "female" if among(*FEMALE)[group] else "male"
-
-
-@cache
-def _least_scores(type: FactType) -> NDArray[np.float64]:
-    usual = _LEAST_SCORES.get(type, _LEAST_SCORE)
-    return np.array([_LEAST_SCORES.get(value, usual) for value in VALUES[type]])
-
-
-def _accepted(
-    cases: CaseBatch, candidates: Candidates, type: FactType, chances: Floats
-) -> list[Statement]:
-    rows, classes = candidates.rows[type], chances[:, 1:].argmax(axis=1)
-    scores = chances[np.arange(len(rows)), classes + 1]
-    kept = (scores >= _least_scores(type)[classes]).nonzero()[0]
-    if not len(kept):
-        return []
-    if type in _ONE_FOR_A_REPORT:
-        reports = cases.batch.document_ids.take(candidates.first[rows[kept]])
-        # "Woman" is better evidence than a "she" or "sister" that scores the same.
-        is_plain = among("female", "male").take(candidates.groups[rows[kept]])
-        kept = kept[best_of_each(reports, scores[kept] + 1e-4 * is_plain)]
-    found = []
-    for row, index, score in zip(
-        rows[kept].tolist(), classes[kept].tolist(), scores[kept].tolist(), strict=True
-    ):
-        stated = sex_of(candidates.groups[row]) if type == "sex" else VALUES[type][index]
-        found.append(Statement(type, candidates.values.get(row, stated), row, round(score, 4)))
-    return found
+    keys = 2 * reports + among(*FEMALE).take(candidates.groups[rows])
+    owners: Longs = (np.bincount(keys) > 0).cumsum().take(keys) - 1
+    return owners

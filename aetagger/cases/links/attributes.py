@@ -3,12 +3,12 @@
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, flag
+from aetagger.cases.classifier.examples import Examples, Range, bucket, flag
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import Context, count_in
+from aetagger.cases.context import Context, count
 from aetagger.cases.links.products import Products
+from aetagger.cases.links.roles import BEGINNING
 from aetagger.cases.pairs import Pairs, best_of_each, describe_pairs, nearby
-from aetagger.kernels import Ints, Longs
 from aetagger.labels import ATTRIBUTES
 from aetagger.text.column import Column
 
@@ -16,15 +16,18 @@ from aetagger.text.column import Column
 _SENTENCES_BACK = 4
 # An attribute takes a drug of another sentence, or a second drug, only at these probabilities.
 _LEAST_ELSEWHERE, _LEAST_SHARED = 0.25, 0.5
+_ALIGNMENTS = ("", "crossed", "from the start", "from the end", "matched")
 
 
 def attribute_pairs(cases: CaseBatch) -> tuple[Pairs, Examples]:
     """Describe each attribute with each drug near it. The pairs hold indexes of mentions."""
     context, products, spans = cases.get(Context), cases.get(Products), cases.spans
     drugs = products.mentions[~products.is_alias]
-    attributes = np.flatnonzero(
-        cases.having(*ATTRIBUTES, "indication") & ~context.asserted("negated")
-    )
+    attributes = (cases.having(*ATTRIBUTES, "indication") & ~context.asserted("negated")).nonzero()[
+        0
+    ]
+    # The dose in "40 units instead of 14 units" was not taken.
+    attributes = attributes[~context.has(context.beside(spans.first[attributes], 3, 0), "instead")]
     near = nearby(
         cases.batch, spans.first[attributes], spans.first[drugs], back=_SENTENCES_BACK, ahead=1
     )
@@ -39,11 +42,17 @@ def attribute_pairs(cases: CaseBatch) -> tuple[Pairs, Examples]:
     width = len(cases.batch) + 1
     placed = np.sort(context.masks[attributes].astype(np.int64) * width + spans.first[attributes])
     base = context.masks[tails].astype(np.int64) * width
-    low, high = ranges["between"]
+    between, before, after = (
+        count(placed, (base + ranges[name][0], base + ranges[name][1]))
+        for name in ("between", "before", "after")
+    )
+    drug_places = (
+        count(spans.first[drugs], ranges[name]) for name in ("head_before", "head_after")
+    )
     traits |= {
         "attribute": context.mask(tails),
-        "alike_between": count_in(placed, (base + low, base + high), 1),
-        "parallel": _parallel_lists(cases, placed, base, tails, spans.first[drugs], near.heads),
+        "alike_between": bucket(between, 1),
+        "parallel": _alignment((before, after), tuple(drug_places)),
         "respectively": flag(context.has(ranges["after"], "respectively")),
     }
     return Pairs(tails, heads), Examples(context.layers, ranges, traits)
@@ -55,28 +64,21 @@ def link_attributes(cases: CaseBatch) -> Pairs:
         return Pairs(np.empty(0, np.int64), np.empty(0, np.int64))
     (tails, heads), examples = attribute_pairs(cases)
     chances = shipped_classifiers()["attribute"].probability(examples)
-    sentences = cases.get(Context).sentences
-    kept = (chances >= _LEAST_SHARED) & cases.having("indication")[tails]
-    kept &= (examples.traits["alike_between"].ids == 0) & (sentences[tails] == sentences[heads])
-    best = best_of_each(tails, chances)
-    is_near = sentences[tails[best]] == sentences[heads[best]]
-    kept[best] = is_near | (chances[best] >= _LEAST_ELSEWHERE)
+    context, best = cases.get(Context), best_of_each(tails, chances)
+    is_near = context.sentences[tails] == context.sentences[heads]
+    kept = (chances >= _LEAST_SHARED) & cases.having("indication")[tails] & is_near
+    kept &= examples.traits["alike_between"].ids == 0
+    # In "on X for gout, was given Y", a verb parts the second drug from the indication's own.
+    drugs = cases.spans.first.take([heads, heads[best][tails[best].searchsorted(tails)]])
+    kept &= ~context.has((drugs.min(axis=0), drugs.max(axis=0)), *BEGINNING)
+    kept[best] = is_near[best] | (chances[best] >= _LEAST_ELSEWHERE)
     return Pairs(tails[kept], heads[kept])
 
 
-def _parallel_lists(
-    cases: CaseBatch, placed: Longs, base: Longs, tails: Longs, drugs: Ints, heads: Longs
-) -> Column:
-    """In "X and Y, 5 mg and 10 mg", say if a pair is as far from the end of each list."""
-    batch, tokens = cases.batch, cases.spans.first[tails]
-    _, opening, closing, _ = cases.get(Context).bounds(tokens)
-    following = drugs.searchsorted(tokens)
-    closing = np.minimum(closing, np.append(drugs, len(batch))[following])
-    start = placed.searchsorted(base + drugs.take(following - 1, mode="clip"))
-    stop = placed.searchsorted(base + closing)
-    # The list of drugs goes back to the last attribute of this kind, within the sentence.
-    opening = np.maximum(opening, np.where(start > 0, placed[start - 1] - base, 0))
-    drug_count = following - drugs.searchsorted(opening)
-    are_parallel = (stop - start > 1) & (drug_count >= stop - start)
-    matched = stop - placed.searchsorted(base + tokens) == following - heads
-    return Column(are_parallel * (1 + matched), ("", "crossed", "matched"))
+def _alignment(attribute: Range, drug: Range) -> Column:
+    """In "X and Y, 5 mg and 10 mg", say if a pair has the same place in its sentence's two lists.
+
+    Each argument counts those of its kind that come before it and after it.
+    """
+    matches = 1 + (attribute[0] == drug[0]) + 2 * (attribute[1] == drug[1])
+    return Column(matches * (attribute[0] + attribute[1] > 0), _ALIGNMENTS)

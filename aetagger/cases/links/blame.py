@@ -62,14 +62,9 @@ def describe_drug_pairs(
     sentence = ranges["before"][0], ranges["after"][1]
     traits |= {
         "role": Column(roles.indexes[owners].astype(np.int32), ROLES),
-        "suspicion": bucket(100 * roles.suspicion[owners], 10, 30, 50, 70, 90),
-        "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
-        "alias": flag(products.is_alias[drugs]),
         "vaccine": flag(products.is_vaccine[drugs]),
         "named_before": bucket(first_mentions[owners] < tails[0], 1),
         "suspects": count_in(first_mentions[roles.indexes == SUSPECT], report, 1, 2, 3),
         "suspects_in_sentence": count_in(suspects, sentence, 1),
-        "suspects_between": count_in(suspects, ranges["between"], 1),
-        "suspects_before": count_in(suspects, (report[0], tails[0]), 1),
     }
     return ranges, traits

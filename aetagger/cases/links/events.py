@@ -3,37 +3,119 @@
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, flag
+from aetagger.cases.classifier.examples import Examples, Numbers, bucket
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import ASSERTIONS, Context, count, count_in, is_among
+from aetagger.cases.context import ASSERTIONS, Context, count, count_in
 from aetagger.cases.links.blame import describe_drug_pairs, drug_candidates
 from aetagger.cases.links.products import Products
-from aetagger.cases.links.roles import SUSPECT, Roles, assign_roles
+from aetagger.cases.links.roles import SUSPECT, TREATMENT, Roles, assign_roles
 from aetagger.cases.pairs import Pairs, best_of_each
 from aetagger.kernels import Flags, Ints, Longs
 from aetagger.text.column import Column
 
 # The least probability of an event's link. No link is better than a wrong one.
-_LEAST_FOR_SUSPECT, _LEAST_FOR_CO_SUSPECT, _LEAST_FOR_OTHER = 0.45, 0.25, 0.8
+_LEAST_FOR_SUSPECT, _LEAST_FOR_OTHER = 0.45, 0.7
+_FAINT_SUSPICION, _PLAIN_SUSPICION = 0.1, 0.8
 _LONGEST_JOINT = 2  # words
 _BLAMING = ("on", "from", "with", "after", "due_to", "during")
+_ORDERS = ("drug first", "event first", "drug between events")
+_EPISODES = ("no suspect yet", "later", "same", "earlier")
 _RELIEVING = ("treat", "help", "resolve", "improve", "switch")
 
 
 def link_events(cases: CaseBatch) -> Pairs:
     """Return the events and their drugs. An event has one link to each product."""
-    products = cases.get(Products)
-    (tails, heads), examples = event_pairs(cases, cases.get(assign_roles))
-    chances = shipped_classifiers()["event"].probability(examples)
-    is_suspect = examples.traits["role"].ids == SUSPECT
-    blamed = chances >= np.where(is_suspect, _LEAST_FOR_SUSPECT, _LEAST_FOR_OTHER)
-    # Suspects share an event whose own sentence names none of them.
-    is_unclaimed = is_suspect & (examples.traits["suspects_in_sentence"].ids == 0)
-    blamed |= is_unclaimed & is_among(tails, tails[blamed]) & (chances >= _LEAST_FOR_CO_SUSPECT)
-    drugs = products.mentions.searchsorted(heads[blamed])
-    links = tails[blamed] * len(products.leaders) + products.owners[drugs]
-    best = best_of_each(links, chances[blamed] - products.is_alias[drugs])
-    return Pairs(tails[blamed][best], heads[blamed][best])
+    products, roles = cases.get(Products), cases.get(assign_roles)
+    tails, drugs = _candidates(cases, roles)
+    chances = _are_certain(cases, tails, drugs, roles).astype(np.float32)
+    if len(rest := (chances == 0).nonzero()[0]):
+        examples = _describe(cases, tails[rest], drugs[rest], roles)
+        chances[rest] = shipped_classifiers()["event"].probability(examples)
+    owners = products.owners[drugs]
+    least = np.where(roles.indexes[owners] == SUSPECT, _LEAST_FOR_SUSPECT, _LEAST_FOR_OTHER)
+    blamed = (chances >= least).nonzero()[0]
+    links = (tails * len(products.leaders) + owners)[blamed]
+    best = blamed[best_of_each(links, (chances - products.is_alias[drugs])[blamed])]
+    return Pairs(tails[best], products.mentions[drugs[best]])
+
+
+def event_pairs(cases: CaseBatch, roles: Roles) -> tuple[Pairs, Examples]:
+    """Describe each event with each drug that it may be blamed on, as indexes of mentions."""
+    tails, drugs = _candidates(cases, roles)
+    return Pairs(tails, cases.get(Products).mentions[drugs]), _describe(cases, tails, drugs, roles)
+
+
+def _events(cases: CaseBatch) -> Longs:
+    return (cases.having("event") & ~cases.get(Context).asserted("negated")).nonzero()[0]
+
+
+def _candidates(cases: CaseBatch, roles: Roles) -> Pairs:
+    """Pair events with drugs, as indexes of Products.
+
+    An event that is not the patient's present one has only the drugs of its sentence. A present
+    one has none that is plainly a remedy.
+    """
+    context, products, events = cases.get(Context), cases.get(Products), cases.get(_events)
+    rows, drugs = drug_candidates(cases, cases.spans.first[events], roles)
+    tails, heads = events[rows], products.mentions[drugs]
+    is_remedy = (roles.indexes == TREATMENT) & (roles.suspicion < _FAINT_SUSPICION)
+    kept = np.where(
+        context.asserted("present", "possible")[tails],
+        ~is_remedy[products.owners[drugs]],
+        context.sentences[tails] == context.sentences[heads],
+    )
+    kept &= ~context.asserted("negated")[heads]
+    return Pairs(tails[kept], drugs[kept])
+
+
+def _are_certain(cases: CaseBatch, tails: Longs, drugs: Longs, roles: Roles) -> Flags:
+    """A plain suspect takes each later event whose sentence has no other drug and clears none.
+
+    Of several suspects only vaccines are plain, since they are given together.
+    """
+    context, products = cases.get(Context), cases.get(Products)
+    reports = products.reports[products.leaders]
+    is_sole = np.bincount(reports, roles.indexes == SUSPECT)[reports] == 1
+    is_plain = (roles.suspicion >= _PLAIN_SUSPICION) & (
+        is_sole | products.is_vaccine[products.leaders]
+    )
+    tokens = cases.spans.first[tails]
+    _, opening, closing, _ = context.bounds(tokens)
+    is_certain: Flags = is_plain[products.owners[drugs]] & (products.first[drugs] < tokens)
+    is_certain &= count(products.first, (opening, closing)) == (products.first[drugs] >= opening)
+    is_certain &= ~context.has((opening, closing), "cleared", "not", "due_to")
+    return is_certain
+
+
+def _describe(cases: CaseBatch, tails: Longs, drugs: Longs, roles: Roles) -> Examples:
+    context, products, spans = cases.get(Context), cases.get(Products), cases.spans
+    events = spans.first[cases.get(_events)]
+    ranges, traits = describe_drug_pairs(
+        cases, (spans.first[tails], spans.stop[tails]), drugs, roles
+    )
+    report = ranges["earlier"][0], ranges["later"][1]
+    # An event that comes before the drug is told first, or else is what the drug was given for.
+    is_followed = count(events, (products.first[drugs], report[1])) > 0
+    traits |= {
+        "episode": _episodes(cases, drugs, ranges["after"][1], roles),
+        "order": Column((traits["named_before"].ids == 0) * (1 + is_followed), _ORDERS),
+        "attached": _attachments(cases, cases.get(_events), tails, products.mentions[drugs]),
+        "suspicion": bucket(100 * roles.suspicion[products.owners[drugs]], 10, 30, 50, 70, 90),
+        "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
+        "assertion": Column(context.assertions[tails], ASSERTIONS),
+    }
+    return Examples(context.layers, ranges, traits)
+
+
+def _episodes(cases: CaseBatch, drugs: Longs, closings: Numbers, roles: Roles) -> Column:
+    """Say if events part a drug from the newest suspect, as in "X caused A. Then Y caused B"."""
+    products, events = cases.get(Products), cases.spans.first[cases.get(_events)]
+    named = products.first[products.leaders]
+    suspects = np.append(named[roles.indexes == SUSPECT], -1)
+    newest = suspects.take(suspects[:-1].searchsorted(closings) - 1)
+    lag = events.searchsorted(newest) - events.searchsorted(named[products.owners[drugs]])
+    is_in_report = newest >= cases.get(Context).bounds(products.first[drugs])[0]
+    return Column(is_in_report * (2 + np.sign(lag)), _EPISODES)
 
 
 def _attachments(cases: CaseBatch, events: Longs, tails: Longs, heads: Longs) -> Column:
@@ -61,28 +143,3 @@ def _attachments(cases: CaseBatch, events: Longs, tails: Longs, heads: Longs) ->
     is_listed &= count(spans.first[events], (low, high)) == 0
     is_listed |= products.owners[drug] == products.owners[products.mentions.searchsorted(heads)]
     return Column((is_caused | is_on) * (1 + is_listed), ("", "to another", "to this"))
-
-
-def event_pairs(cases: CaseBatch, roles: Roles) -> tuple[Pairs, Examples]:
-    """Describe each event with each drug that it may be blamed on, as indexes of mentions.
-
-    A denied event has no pair. One that is not the patient's present one has only its sentence's.
-    """
-    context, products, spans = cases.get(Context), cases.get(Products), cases.spans
-    events = (cases.having("event") & ~context.asserted("negated")).nonzero()[0]
-    candidates = drug_candidates(cases, spans.first[events], roles)
-    tails, heads = events[candidates.tails], products.mentions[candidates.heads]
-    sentences = context.sentences
-    kept = context.asserted("present", "possible")[tails] | (sentences[tails] == sentences[heads])
-    kept &= ~context.asserted("negated")[heads]
-    tails, heads = tails[kept], heads[kept]
-    tokens = spans.first[tails], spans.stop[tails]
-    ranges, traits = describe_drug_pairs(cases, tokens, candidates.heads[kept], roles)
-    events_between = count_in(spans.first[events], ranges["between"], 1, 3)
-    traits |= {
-        "attached": _attachments(cases, events, tails, heads),
-        "crosses": flag((events_between.ids > 0) & (traits["passed"].ids > 0)),
-        "assertion": Column(context.assertions[tails], ASSERTIONS),
-        "events_between": events_between,
-    }
-    return Pairs(tails, heads), Examples(context.layers, ranges, traits)

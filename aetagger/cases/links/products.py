@@ -7,7 +7,7 @@ from aetagger.cases.coding import Coder
 from aetagger.cases.context import Context
 from aetagger.cases.word_groups import among
 from aetagger.document import Concept
-from aetagger.kernels import Flags, Ints, Longs
+from aetagger.kernels import Flags, Ints, Longs, Objects
 from aetagger.labels import DRUGS
 
 
@@ -18,6 +18,7 @@ class Products:
         mentions: each drug's index among all mentions. The other arrays follow this one.
         names: the name of its concept in the embedded terminology, or else its words.
         owners: its product. Products are numbered in the order of their first mentions.
+        leaders: for each product, its first mention, as an index of these arrays.
         is_alias: whether it only renames the drug before it, as in "isoniazid (INH)".
     """
 
@@ -28,26 +29,22 @@ class Products:
         self.stop: Ints = cases.spans.stop[self.mentions]
         self.reports: Ints = cases.reports[self.mentions]
         self.texts = [cases.texts[mention] for mention in self.mentions.tolist()]
-        concepts = _concepts(self.texts)
+        self.concepts: Objects = cases.get(Coder.load().match_mentions)[0].take(self.mentions)
+        concepts = self.concepts.tolist()
         self.names = list(map(_name, concepts, self.texts))
-        self.is_coded: Flags = np.array([one is not None for one in concepts], np.bool_)
         self.is_alias = self._find_aliases(context)
         self.is_vaccine: Flags = cases.having("vaccine")[self.mentions]
         self.is_vaccine |= context.has((self.first, self.stop), "vaccine")
-        self.is_vaccine |= np.array(
-            [bool(one and one.vaccine_type) for one in concepts],
-            np.bool_,
-        )
+        self.is_vaccine |= np.array([bool(one and one.vaccine_type) for one in concepts], np.bool_)
 
         keys = list(zip(self.reports.tolist(), self.names, strict=True))
         renamed: dict[tuple[int, str], tuple[int, str]] = {}
         for alias in self.is_alias.nonzero()[0].tolist():
             renamed.setdefault(keys[alias], renamed.get(keys[alias - 1], keys[alias - 1]))
-        numbers: dict[tuple[int, str], int] = {}
-        owners = [numbers.setdefault(renamed.get(key, key), len(numbers)) for key in keys]
-        self.owners: Longs = np.array(owners, np.int64)
-        # Each product's first mention, as an index of the arrays above.
-        self.leaders: Longs = np.unique(self.owners, return_index=True)[1]
+        leaders: dict[tuple[int, str], int] = {}
+        led_by = list(map(leaders.setdefault, map(renamed.get, keys, keys), range(len(keys))))
+        self.leaders: Longs = np.fromiter(leaders.values(), np.int64, len(leaders))
+        self.owners: Longs = self.leaders.searchsorted(led_by)
 
     def _find_aliases(self, context: Context) -> Flags:
         is_alias: Flags = np.zeros(len(self.first), np.bool_)
@@ -64,11 +61,7 @@ class Products:
 
 def product_names(texts: list[str]) -> list[str]:
     """Return the name of each drug's concept, or else its words, in lower case."""
-    return list(map(_name, _concepts(texts), texts))
-
-
-def _concepts(texts: list[str]) -> list[Concept | None]:
-    return Coder.load().code(texts, ["drug"] * len(texts)) if texts else []
+    return list(map(_name, Coder.load().code(texts, ["drug"] * len(texts)), texts))
 
 
 def _name(concept: Concept | None, text: str) -> str:

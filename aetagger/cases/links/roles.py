@@ -9,23 +9,25 @@ import numpy as np
 from aetagger.cases.assertion.forms import form_answers
 from aetagger.cases.assertion.scoped import scope_mentions
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, bucket, flag
+from aetagger.cases.classifier.examples import Examples, Numbers, bucket, flag
 from aetagger.cases.classifier.model import shipped_classifiers
 from aetagger.cases.context import Context, count_in
 from aetagger.cases.links.products import Products, product_names
 from aetagger.document import Assertion, Role
-from aetagger.kernels import Floats, Longs
+from aetagger.kernels import Floats, Ints, Longs
 from aetagger.text.column import Column
 
 ROLES: tuple[str, ...] = (*get_args(Role), "none")
-SUSPECT, NO_ROLE = ROLES.index("suspect"), ROLES.index("none")
+SUSPECT, TREATMENT, NO_ROLE = map(ROLES.index, ("suspect", "treatment", "none"))
 # In a report with no suspect, the likeliest product becomes one at this probability.
-_LEAST_SOLE_SUSPECT = 0.3
+_LEAST_SOLE_SUSPECT = 0.35
 _IMPLIED: dict[str, tuple[Assertion, ...]] = {
     "past": ("historical",),
     "none": ("negated", "hypothetical", "other_person"),
 }
 _IMPLIED_ODDS = 6.0
+BEGINNING = ("start", "new", "give", "prescribe", "receive", "switch")
+_VERB_REACH = 6  # tokens after a drug, as in "X 5 mg was started"
 _CERTAIN = np.eye(len(ROLES), dtype=np.float32)
 _WORD = re.compile(r"[^\W\d_]{4,}")
 
@@ -65,18 +67,29 @@ def role_examples(cases: CaseBatch) -> Examples:
         "mentions": bucket(np.bincount(owners, ~products.is_alias)[owners], 2, 3, 4),
         "products": count_in(first[leaders], report, 2, 3, 5),
         "products_before": count_in(first[leaders], before_first, 1, 2, 4),
-        "products_in_sentence": count_in(first, (ranges["before"][0], ranges["after"][1]), 2, 3, 4),
         "events_before": count_in(events, so_far, 1),
         "events_before_first": count_in(events, before_first, 1),
         "events_after": count_in(events, (first, report[1]), 1),
-        "events_after_in_sentence": count_in(events, ranges["after"], 1),
         "onset_follows": count_in(onsets, (first, np.minimum(third_sentence, report[1])), 1),
         "event_count": count_in(events, report, 1, 2, 3, 5, 8),
         "exposures_before": count_in(context.grouped("vaccine", "dose"), so_far, 1),
-        "first_person": count_in(context.grouped("i"), report, 1),
+        "overtaken": _overtaken(context, products, events, report[1]),
+        "interaction": flag(context.has(report, "interaction", "both")),
         "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
     }
     return Examples(context.layers, ranges, traits)
+
+
+def _overtaken(context: Context, products: Products, events: Ints, ends: Numbers) -> Column:
+    """Say if another drug comes between each mention and the next event, and if it was begun."""
+    first, ranks = products.first, context.layers.ranks_of("frame")
+    event = np.append(events, len(context.batch)).take(events.searchsorted(first))
+    last = first.searchsorted(event) - 1
+    # Drugs with only list punctuation between them have one rank.
+    is_overtaken = (event < ends) & (ranks.take(first[last]) > ranks.take(first))
+    is_overtaken &= products.owners[last] != products.owners
+    is_begun = context.has((first, np.minimum(event, first[last] + _VERB_REACH)), *BEGINNING)
+    return Column(is_overtaken * (1 + is_begun), ("no", "by a drug", "by a new drug"))
 
 
 def assign_roles(cases: CaseBatch) -> Roles:
@@ -94,10 +107,10 @@ def choose_roles(cases: CaseBatch, chances: Floats) -> Roles:
     products = cases.get(Products)
     reports = products.reports[products.leaders]
     roles: Longs = chances.argmax(axis=1)
-    best = np.zeros(len(cases.documents), np.float32)
-    np.maximum.at(best, reports, chances[:, SUSPECT])
-    roles[(chances[:, SUSPECT] == best[reports]) & (best[reports] >= _LEAST_SOLE_SUSPECT)] = SUSPECT
-    return Roles(roles, chances[:, SUSPECT])
+    suspicion, best = chances[:, SUSPECT], np.zeros(len(cases.documents), np.float32)
+    np.maximum.at(best, reports, suspicion)
+    roles[(suspicion == best[reports]) & (suspicion >= _LEAST_SOLE_SUSPECT)] = SUSPECT
+    return Roles(roles, suspicion)
 
 
 def _follow_assertions(cases: CaseBatch, chances: Floats) -> None:
@@ -112,24 +125,27 @@ def _follow_assertions(cases: CaseBatch, chances: Floats) -> None:
 def _follow_coded_roles(cases: CaseBatch, chances: Floats) -> None:
     """Let a report's own fields settle which products are its suspects."""
     products = cases.get(Products)
-    reports, is_vaccine = products.reports.tolist(), products.is_vaccine.tolist()
-    coded: dict[int, str] = {}
-    fields = {report: _coded_roles(cases.metas[report]) for report in set(reports)}
-    for index, owner in enumerate(products.owners.tolist()):
-        if owner not in coded and (own := fields[reports[index]]):
-            words = _WORD.findall(products.texts[index].lower())
-            if role := next(filter(None, map(own.get, (products.names[index], *words))), None):
-                coded[owner] = role
-    unsuspected = []
-    for owner, leader in enumerate(products.leaders.tolist()):
-        if "vaccine_types" in cases.metas[reports[leader]]:
-            if is_vaccine[leader]:
-                continue  # VAERS and its reporters name a vaccine in very different ways
-            coded.pop(owner, None)
-        if "suspect" in fields[reports[leader]].values():
-            unsuspected.append(owner)
-    chances[unsuspected, SUSPECT] = 0
-    chances[list(coded)] = _CERTAIN.take(list(map(ROLES.index, coded.values())), axis=0)
+    fields = {
+        report: _coded_roles(cases.metas[report]) for report in set(products.reports.tolist())
+    }
+    if not any(fields.values()):
+        return
+    reports = products.reports[products.leaders].tolist()
+    is_vaers = np.array(["vaccine_types" in cases.metas[report] for report in reports], np.bool_)
+    has_suspects = np.array(["suspect" in fields[report].values() for report in reports], np.bool_)
+    # VAERS and its reporters name a vaccine in very different ways, and it codes no other drug.
+    is_vaccine = products.is_vaccine[products.leaders]
+    chances[has_suspects & ~(is_vaers & is_vaccine), SUSPECT] = 0
+    coded: dict[int, int] = {}
+    may_be_coded = (is_vaccine | ~is_vaers)[products.owners].nonzero()[0]
+    for drug, owner in zip(
+        may_be_coded.tolist(), products.owners[may_be_coded].tolist(), strict=True
+    ):
+        if owner not in coded:
+            keys = products.names[drug], *_WORD.findall(products.texts[drug].lower())
+            if role := next(filter(None, map(fields[reports[owner]].get, keys)), None):
+                coded[owner] = ROLES.index(role)
+    chances[list(coded)] = _CERTAIN.take(list(coded.values()), axis=0)
 
 
 def _coded_roles(meta: dict[str, Any]) -> dict[str, str]:
