@@ -23,13 +23,19 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            # Numba would first import its whole compiler and SciPy, but machine code needs only
-            # the runtime. A miss leads to compiling, which does import them.
-            rtsys.initialize(target_context)
+            # Numba would first import its whole compiler and SciPy, and compile its runtime. Machine
+            # code needs none of that, unless it allocates. A miss leads to compiling, which does.
+            if allocates(self._py_func):
+                rtsys.initialize(target_context)
             return self._load_overload(sig, target_context)
         except Exception:  # unpickling a damaged file can raise anything
             self.flush()
             return None
+
+
+def allocates(function: Any) -> bool:
+    """Say whether a kernel makes arrays, and so needs Numba's runtime to count references."""
+    return not {"empty", "zeros"}.isdisjoint(function.__code__.co_names)
 
 
 def _inlined(function: Any, seen: set[Any]) -> Iterator[bytes]:

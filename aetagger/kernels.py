@@ -11,7 +11,7 @@ import numpy as np
 from numba.core import event
 from numpy.typing import ArrayLike, NDArray
 
-from aetagger.kernel_cache import KernelCache
+from aetagger.kernel_cache import KernelCache, allocates
 
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
@@ -43,10 +43,9 @@ def kernel(function: Function) -> Function:
     """Compile on first use, and cache the machine code wherever a folder is writable.
 
     It may make arrays only with `np.empty` or `np.zeros`, and compiles sooner if it makes none.
+    Only Python may call one that does.
     """
-    # Counting references to arrays slows compiling and calls, and only new arrays need it.
-    allocates = not {"empty", "zeros"}.isdisjoint(function.__code__.co_names)
-    compiled = numba.njit(function, nogil=True, _nrt=allocates, **_OPTIONS)
+    compiled = numba.njit(function, nogil=True, _nrt=allocates(function), **_OPTIONS)
     with suppress(RuntimeError):  # a read-only install with a read-only home
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
@@ -59,13 +58,10 @@ def inner_kernel(function: Function) -> Function:
 
 
 @kernel
-def gather(values: Ints, ids: Ints, out: Ints) -> int:
-    """Write `values[ids]`, and return the least if it is negative. `take` first copies the ids."""
-    least = 0
+def gather(values: Ints, ids: Ints, out: Ints) -> None:
+    """Write `values[ids]`. NumPy's `take` would first copy the ids to a wider type."""
     for index in range(len(ids)):
         out[index] = values[np.uint32(ids[index])]
-        least = min(least, out[index])
-    return least
 
 
 @kernel

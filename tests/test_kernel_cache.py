@@ -49,3 +49,10 @@ def test_a_damaged_cache_is_rebuilt(run, tmp_path, suffix):
         file.write_bytes(file.read_bytes()[:40])
     assert run() == ["21", "0"]
     assert run() == ["21", "1"]
+
+
+def test_a_kernel_that_makes_an_array_runs_from_the_cache(run, tmp_path):
+    making = KERNEL.replace("double(number)", "int(np.zeros(3).sum()) + double(number)")
+    (tmp_path / "growing.py").write_text(f"import numpy as np{making}")
+    assert run(step=1, factor=2) == ["21", "0"]
+    assert run() == ["21", "1"]
