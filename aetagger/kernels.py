@@ -12,6 +12,7 @@ from numba.core import event
 from numpy.typing import ArrayLike, NDArray
 
 from aetagger.kernel_cache import KernelCache, allocates
+from aetagger.kernel_compiler import KernelCompiler
 
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
@@ -31,6 +32,7 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "fastmath": _FAST_MATH,
     "error_model": "numpy",
+    "pipeline_class": KernelCompiler,
 }
 
 
