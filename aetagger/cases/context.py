@@ -53,6 +53,7 @@ class Context:
         by_label = [_MASK_OF.get(cases.scheme.meaning(one), 0) for one in cases.spans.labels]
         self.masks: Ints = np.array(by_label, np.int32).take(cases.spans.label_ids)
         self.phrases = phrases = batch.get(find_groups)
+        self._phrase_groups = phrases.values.astype(np.intp)  # which `take` would do each time
         self._grouped: dict[tuple[str, ...], Ints] = {}
         # The group of the phrase that each token opens. One more entry spares checks at the end.
         self.groups = spread(len(batch) + 1, phrases.first, phrases.first, *[phrases.values] * 2)
@@ -114,7 +115,7 @@ class Context:
     def grouped(self, *names: str) -> Ints:
         """Return the first token of each phrase of the named groups."""
         if names not in self._grouped:
-            is_named = among(*names).take(self.phrases.values)
+            is_named = among(*names).take(self._phrase_groups)
             self._grouped[names] = self.phrases.first.compress(is_named)
         return self._grouped[names]
 
