@@ -30,6 +30,7 @@ _MISTAGGED = {
 }
 # How often each entry of the grammar's tables is expanded.
 _REPEATS = {"sentences": 40, "reports": 30, "facts": 24}
+_WITHOUT_FACTS = ("sentence_patterns", "sentences", "reports")  # files and tables
 _ROLE_FOLDS = 4
 _SAMPLE_SIZE = 150
 
@@ -66,9 +67,7 @@ class Recipe:
 
     @cached_property
     def with_facts(self) -> Gold:
-        return Gold(
-            [one for one in self.documents if not one.id.startswith(("sentence", "reports"))]
-        )
+        return Gold([one for one in self.documents if not one.id.startswith(_WITHOUT_FACTS)])
 
     @cached_property
     def mistagged(self) -> Gold:
@@ -109,13 +108,15 @@ class Recipe:
     @cached_property
     def role_sets(self) -> list[Labelled]:
         """The first four are those of `role_corpora`."""
+        others = Gold(self.archive[1::2] + self.older[::3]).cases
         return [
             targets.roles(self.narratives, NO_ROLE),
             targets.roles(self.phee, UNKNOWN),
             corpora.not_suspects(self.role_corpora[2].cases),
             targets.roles(self.misjudged, NO_ROLE),
             targets.roles(Gold(corpora.with_field_roles(self.archive[::2])), UNKNOWN),
-            corpora.not_suspects(Gold(self.archive[1::2] + self.older[::3]).cases),
+            corpora.not_suspects(others),
+            corpora.vaccine_suspects(others),
         ]
 
     @cached_property

@@ -15,7 +15,7 @@ from aetagger.cases.facts.candidates import fact_examples
 from aetagger.cases.facts.statements import VALUES
 from aetagger.cases.links.events import event_pairs
 from aetagger.cases.links.products import Products
-from aetagger.cases.links.roles import SUSPECT, Roles, role_examples
+from aetagger.cases.links.roles import SUSPECT, Roles, given_vaccines, role_examples
 from aetagger.cases.pairs import best_of_each
 from aetagger.kernels import Flags
 from aetagger.labels import USUAL_SCHEME
@@ -114,6 +114,13 @@ def not_suspects(cases: CaseBatch) -> Labelled:
     products = cases.get(Products)
     classes = np.where(_may_be_vaccines(products), UNKNOWN, SUSPECT)
     return Labelled(role_examples(cases), classes, products.owners, excluded=True)
+
+
+def vaccine_suspects(cases: CaseBatch) -> Labelled:
+    """Label the vaccines of the same reports, lest their wording alone seem to clear a drug."""
+    products = cases.get(Products)
+    classes = np.where(given_vaccines(cases), SUSPECT, UNKNOWN)
+    return Labelled(role_examples(cases), classes, products.owners)
 
 
 def not_blamed(cases: CaseBatch, roles: Roles) -> Labelled:

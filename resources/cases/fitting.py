@@ -35,4 +35,4 @@ def fit(
         runs = [replace(learner, seed=seed)(data) for seed in range(_SEEDS)]
         return Weights(*(np.mean(arrays, axis=0) for arrays in zip(*runs, strict=True)))
 
-    return train_classifier(sets, classes, features, averaged, min_count=2)
+    return train_classifier(sets, classes, features, averaged, min_count=2, min_weight=0.03)

@@ -173,6 +173,7 @@ def facts(gold: Gold) -> dict[str, Labelled]:
             withdrawals = candidates.rows["action"][is_withdrawal]
             rows = dechallenge_rows(gold.cases.get(Context), candidates, withdrawals)
         if name == "sex":
+            # The grammar's facts leave out a sex that only a pronoun shows.
             known = [
                 stated.get((name, report), None if document.id == "facts" else "")
                 for report, document in enumerate(gold.documents)

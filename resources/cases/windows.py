@@ -24,9 +24,9 @@ ASSERTION = [
     *traits("cue section mention answer exposures_before signal double_negative"),
     *traits("cue section signal signalled exposures_before", "mention"),
     *traits("section signal signalled", "cue"),
-    *traits("signal_distance exposures_before", "signalled"),
+    *traits("signal_distance signal_state exposures_before", "signalled"),
     *traits("cue term", "cue_inside"),
-    *traits("signal_distance double_negative", "signal"),
+    *traits("signal_distance signal_state double_negative", "signal"),
     *around("word", 1, 1),
     *around("word", 3, 3, NEXT),
     *around("word", 1, 1, "signalled"),
@@ -150,7 +150,8 @@ SEX = [
     Window("token", "inside", 0, 1),
     Window("token", "inside", 0, 1, "first_person"),
     *around("word", 1, 1),
-    *around("group", 2, 2, "group"),
+    Window("word", "after", 0, 3, NEXT),
+    *around("group", 3, 2, "group"),
 ]
 
 AGE = [

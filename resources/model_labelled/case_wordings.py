@@ -64,7 +64,7 @@ def _filled(line: str, names: Mapping[str, list[str]], generator: random.Random)
         return f"[{name}]({tag})"
 
     line = _UNFILLED.sub(lambda found: re.sub("@", lambda _: mention(found[2]), found[1]), line)
-    return line if "a" in products else _KEY_A.sub(r"\1)", line)
+    return line if "(suspect a)" in line else _KEY_A.sub(r"\1)", line)
 
 
 def _tidied(line: str) -> str:

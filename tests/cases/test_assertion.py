@@ -41,6 +41,21 @@ def test_the_cue_is_given_as_written():
     ]
 
 
+def test_a_learned_assertion_names_its_signal_or_heading():
+    texts = ["He dreads [[hair loss]].", "Past history:\n- gout\n- [[asthma]]"]
+    assert judge(texts) == [("hypothetical", "dreads"), ("historical", "Past history")]
+
+
+def test_a_label_with_no_meaning_is_judged_as_an_event_is():
+    texts = [marked for marked, _ in CASES if "[[afebrile" not in marked.lower()]
+    differing = [
+        text
+        for text, own, usual in zip(texts, judge(texts, "Finding"), judge(texts), strict=True)
+        if own != usual
+    ]
+    assert differing == []
+
+
 def test_a_dose_has_no_assertion():
     assert judge(["Did not take [[5 mg]].", "Took [[5 mg]]."], "Dosage") == [(None, None)] * 2
 

@@ -19,7 +19,9 @@ def values(document, *types):
         ("A sixty-three-year-old man had [E gout].", 63, "male"),
         ("Age: 71\nSex: F\n[E Dizziness].", 71, "female"),
         ("Lot 22F041B.", None, None),
+        ("Had [E hives]. I'm 22.", 22, None),
         ("My son (14) had [E nightmares].", 14, "male"),
+        ("A caller said that her husband, 68, died on [M Pradaxa].", 68, "male"),
         ("I had a [E fever] of 101.2 F for 3 days. My doctor said he would call.", None, None),
     ],
 )
@@ -47,6 +49,19 @@ def test_the_patient(analyse, text, age, sex):
 )
 def test_seriousness_and_outcome(analyse, text, wanted):
     assert values(analyse(text), "seriousness", "outcome") == wanted
+
+
+@pytest.mark.parametrize(
+    ("ending", "wanted"),
+    [
+        ("It was stopped, and the [E rash] cleared.", {"positive"}),
+        ("It was stopped, but the [E rash] persisted.", {"negative"}),
+        ("It was continued, and the [E rash] cleared.", set()),
+        ("Dechallenge: positive.", {"positive"}),
+    ],
+)
+def test_a_dechallenge_needs_a_withdrawal_or_its_name(analyse, ending, wanted):
+    assert values(analyse(f"She had a [E rash] on [M Bactrim]. {ending}"), "dechallenge") == wanted
 
 
 def test_facts_are_tied_to_their_drug_or_event(analyse):

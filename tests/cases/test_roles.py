@@ -60,3 +60,33 @@ def test_skipping_links_leaves_no_roles_and_keeps_facts():
     document = tagger.tag(Document("Lisinopril was stopped because of a cough."))
     assert [entity.role for entity in document.entities] == [None, None]
     assert [(fact.value, fact.entity) for fact in document.facts] == [("withdrawn", 0)]
+
+
+def test_a_home_drug_does_not_join_the_drug_begun_after_it(analyse):
+    document = analyse(
+        "A man of 60 takes [M atenolol]. He began [M naproxen] in May. Later he had [E melena]."
+    )
+    assert roles(document) == {"atenolol": "concomitant", "naproxen": "suspect"}
+    assert [document.entities[link.head].text for link in document.relations] == ["naproxen"]
+
+
+def test_drugs_that_interact_are_both_suspected_and_both_withdrawn(analyse):
+    document = analyse(
+        "A woman on [M digoxin] was given [M verapamil] and had [E heart block] from the "
+        "interaction. Both drugs were stopped."
+    )
+    assert set(roles(document).values()) == {"suspect"}
+    withdrawn = {fact.entity for fact in document.facts if fact.value == "withdrawn"}
+    assert withdrawn == {0, 1}
+
+
+def test_the_drug_that_was_meant_is_no_suspect(analyse):
+    document = analyse(
+        "[M Hydralazine] was dispensed instead of [M hydroxyzine]. She took it and felt [E dizzy]."
+    )
+    assert roles(document) == {"Hydralazine": "suspect", "hydroxyzine": None}
+
+
+def test_a_dose_that_was_only_meant_has_no_drug(analyse):
+    document = analyse("He injected [M insulin] [D 40 units] instead of [D 14 units].")
+    assert [document.entities[link.tail].text for link in document.relations] == ["40 units"]

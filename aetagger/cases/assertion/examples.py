@@ -6,18 +6,23 @@ from itertools import chain
 import numpy as np
 
 from aetagger.analysis.concepts import concept_types
+from aetagger.analysis.cues import Cues
+from aetagger.analysis.scopes import STATES
 from aetagger.cases.assertion.forms import form_answers
 from aetagger.cases.assertion.scoped import scope_mentions
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, Numbers, Range, bucket, flag
-from aetagger.cases.context import Context, count_in
+from aetagger.cases.context import Context
+from aetagger.cases.counting import count_in
 from aetagger.cases.word_groups import among, word_groups
 from aetagger.kernels import Flags, Ints, Longs
 from aetagger.labels import DRUGS, NON_CLINICAL
 from aetagger.text.column import Column
 
+_BACK, _AHEAD = 20, 12  # how many tokens from a mention a signal counts, within its sentence
 _PERSONS = ("patient", "i", "she", "he", "kinswoman", "kinsman", "relative")
 _NEGATIONS = ("cannot", "not", "never")
+_STATES = ("no cue", *STATES[1:])
 _TELLING = ("have", "report", "onset", "positive", "only")
 
 
@@ -25,7 +30,8 @@ def doubtful_mentions(cases: CaseBatch) -> Longs:
     """Return the mentions that a cue, section, answer, label or signal speaks against."""
     context, first = cases.get(Context), cases.spans.first
     _, opening, closing, _ = context.bounds(first)
-    is_doubtful = context.has((opening, closing), *_signals())
+    near = np.maximum(opening, first - _BACK), np.minimum(closing, cases.spans.stop + _AHEAD)
+    is_doubtful = context.has(near, *_signals())
     is_doubtful |= context.has(cases.get(_lead_ins), *_signals()) | cases.having("condition")
     ruled = cases.get(scope_mentions).topics.ids + cases.get(form_answers).ids
     is_doubtful |= ruled + context.section(first).ids > 0
@@ -52,6 +58,7 @@ def assertion_examples(cases: CaseBatch, mentions: Longs) -> Examples:
     exposures = np.sort(np.concatenate([drugs, context.grouped("vaccine")]))
     ranks, terms = context.layers.ranks_of("frame"), cases.batch.get(concept_types)
     group, answers = context.groups.take(signal) * (signal < first), cases.get(form_answers)
+    state = Cues.load().scopes(cases.batch).states.take(signal, axis=1, mode="clip").max(axis=0)
     traits = {
         "cue": Column(topics, scoped.topics.keys),
         "section": _governing_section(context, opening, first),
@@ -66,6 +73,8 @@ def assertion_examples(cases: CaseBatch, mentions: Longs) -> Examples:
         "exposures_before": count_in(exposures, (ranges["earlier"][0], first), 1),
         "signal": Column(group, word_groups().names),
         "signalled": Column(_signalled().take(group), ("", *word_groups().signals)),
+        # The cues pass over some signals on purpose, as in "3 day history of fever".
+        "signal_state": Column(state, _STATES),
         "signal_distance": bucket(ranks.take(first) - ranks.take(signal), 2, 3, 5, 8),
     }
     return Examples(context.layers, ranges, traits)
@@ -80,7 +89,7 @@ def _lead_ins(cases: CaseBatch) -> Range:
     return np.where(is_listed, context.bounds(colon)[1], colon), colon
 
 
-def _governing_section(context: Context, opening: Ints, first: Ints) -> Column:
+def _governing_section(context: Context, opening: Numbers, first: Ints) -> Column:
     """A list's section does not govern a sentence that follows it, as in "Denies: X. Has Y"."""
     ids, keys = context.section(first)
     is_left = _are_continued(tuple(keys)).take(ids) & context.has((opening, first + 1), *_TELLING)

@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.context import Context, is_among
+from aetagger.cases.context import Context
+from aetagger.cases.counting import is_among
 from aetagger.cases.word_groups import among
 from aetagger.kernels import Flags, Ints
 from aetagger.text.column import Column
@@ -26,8 +27,10 @@ def answers_to(context: Context, first: Ints, stop: Ints) -> Column:
     """Return what a form answers for each item, given as runs of tokens."""
     answers = _written_answers(context, first, stop)
     if len(context.grouped(*_BOXES)):
-        boxes = _boxes(context, first, stop)
-        answers = np.where(boxes, boxes, answers)
+        _, opening, closing, _ = context.bounds(first)
+        rows = context.has((opening, closing), *_BOXES).nonzero()[0]
+        boxes = _boxes(context, first[rows], stop[rows])
+        answers[rows] = np.where(boxes, boxes, answers[rows])
     return Column(answers, _KEYS)
 
 
@@ -37,18 +40,21 @@ def _are_separators(context: Context, tokens: Ints) -> Flags:
 
 
 def _boxes(context: Context, first: Ints, stop: Ints) -> Ints:
+    """Read items whose sentences have boxes."""
     batch, phrases = context.batch, context.phrases
     is_box = among(*_BOXES).take(phrases.values)
     opening, closing = phrases.first[is_box], phrases.stop[is_box]
     states = np.where(among("box_empty").take(phrases.values[is_box]), NO, YES)
     sentences, box_sentences = batch.sentence_ids.take(first), batch.sentence_ids[opening]
 
-    # Boxes come first, unless the sentence's first box follows an item and none follows its last.
-    trails = is_among(opening - _are_separators(context, opening - 1), stop)
-    trails &= batch.gaps[opening] < NEW_LINE
-    trail = trails.take(box_sentences.searchsorted(sentences), mode="clip")
+    # Boxes follow their items if the sentence's last box ends it, or if its first box follows an
+    # item and no item follows its last.
+    follows = is_among(opening - _are_separators(context, opening - 1), stop)
+    follows &= batch.gaps[opening] < NEW_LINE
+    ends = closing + among("full_stop").take(context.groups[closing]) >= context.bounds(opening)[2]
     last = box_sentences.searchsorted(sentences, side="right") - 1
-    trail &= ~(is_among(closing, first) & (batch.gaps.take(closing, mode="clip") < NEW_LINE))[last]
+    trail = follows[box_sentences.searchsorted(sentences)] & ~is_among(closing, first)[last]
+    trail |= ends[last]
     boxes = (opening.searchsorted(first) - 1 + trail).clip(0, len(opening) - 1)
     gaps = np.where(trail, opening[boxes] - stop, first - closing[boxes])
     is_own = (gaps >= 0) & (gaps <= 1) & (box_sentences[boxes] == sentences)
@@ -60,7 +66,7 @@ def _written_answers(context: Context, first: Ints, stop: Ints) -> Ints:
     """A short answer ends its line, or follows a separator and ends its field."""
     answers = np.zeros(len(first), np.int32)
     said = _answer_of_group().take(context.groups.take([stop, stop + 1], mode="clip"))
-    rows = said.any(axis=0).nonzero()[0]
+    rows = (said[0] | said[1]).nonzero()[0]
     if not len(rows):
         return answers
     batch, tokens = context.batch, stop[rows]

@@ -38,7 +38,8 @@ def scope_mentions(cases: CaseBatch, cues: Cues | None = None) -> Scoped:
     matches, _, claims = (cues or Cues.load()).scopes(cases.batch)
     claim = np.maximum(claims[OPENING].take(spans.first), claims[CLOSING].take(spans.stop - 1))
     topics, cue = np.divmod(claim, 1 << TOPIC_SHIFT)
-    first, stop = (np.append(edges, np.int32(0))[cue] for edges in (matches.first, matches.stop))
+    # Where there is no claim, the tokens mean nothing.
+    first, stop = (matches.first[cue], matches.stop[cue]) if len(matches.first) else (cue, cue)
     # "Afebrile" is no event, but is true as a status; an "afebrile seizure" happened.
     topics[(topics == _NORMAL) & ~(cases.having(*CONDITIONS) & (spans.stop == stop))] = 0
     # A test with a negative result was still done.

@@ -91,7 +91,7 @@ def _evidence(cases: CaseBatch, mentions: Longs, assertion: Assertion) -> Range:
     headed = column.ids.take(first).nonzero()[0]
     heading = heading_first.searchsorted(first[headed], side="right") - 1
 
-    signals = np.append(context.grouped(*word_groups().signals[assertion]), -1)
+    signals = np.concatenate([context.grouped(*word_groups().signals[assertion]), [-1]])
     _, opening, closing, _ = context.bounds(first)
     following = signals[:-1].searchsorted(first)
     before, after = signals.take(following - 1), signals.take(following)

@@ -10,7 +10,8 @@ from aetagger.analysis.cues import Cues
 from aetagger.cases.assertion.forms import answers_to
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, bucket
-from aetagger.cases.context import MASKS, Context, count, count_in
+from aetagger.cases.context import MASKS, Context
+from aetagger.cases.counting import count, count_in
 from aetagger.cases.facts.numbers import is_unit_or_code, read_ages, read_lots
 from aetagger.cases.word_groups import among, word_groups
 from aetagger.document import FactType

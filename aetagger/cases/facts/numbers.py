@@ -27,8 +27,8 @@ _AGE = re.compile(
 _FAHRENHEIT = re.compile(r"(?:\d+[.,]\d+|9[7-9]|\d{3}) ?f\b", re.IGNORECASE)
 _UNITS_IN_YEAR = {"y": 1, "m": 12, "w": 52.18, "d": 365.25}
 _OLDEST = 120
-_PERSONS, _SUBJECTS = ("female", "male", "kinswoman", "kinsman"), ("patient", "i", "she", "he")
-_BEFORE_AGE = ("be", "i", "patient", "now", "only", "comma", "colon", "open")
+_PERSONS, _SUBJECTS = ("female", "male", "kinswoman", "kinsman"), ("patient", "she", "he")
+_BEFORE_AGE = ("be", "patient", "now", "only", "comma", "colon", "open")
 
 _LOT = re.compile(r"(?=[a-z-]*\d)[a-z\d]+(?:-[a-z\d]+)*", re.IGNORECASE)
 _SHORTEST_LOT, _LONGEST_LOT = 3, 24
@@ -52,10 +52,11 @@ def read_ages(context: Context) -> list[Reading]:
     tokens = is_number.nonzero()[0].astype(np.int32)
     before, after = context.beside(tokens, _NEAR, _NEAR)
     is_near = context.has((before, after), *_PERSONS)
-    # "I am 61" and "Pt: 61" may give an age, but not "I took 2".
+    # "She is 61" and "Pt: 61" may give an age, but not "she took 2".
     is_said = among(*_BEFORE_AGE).take(context.groups.take(tokens - 1))
     is_near |= is_said & context.has((before, tokens), *_SUBJECTS)
-    is_near |= context.has((tokens, after), "patient")
+    is_near |= context.has((before, tokens), "i")
+    is_near |= (context.token_masks.take(tokens) > 0) & context.has((tokens, after), "patient")
     tokens = tokens[is_near | context.has(context.beside(tokens, _NEAR, _FAR), "age")]
     found: list[Reading] = []
     end = 0
@@ -77,8 +78,10 @@ def read_lots(context: Context) -> list[Reading]:
     batch, words = context.batch, context.grouped("lot")
     if not len(words):
         return []
-    tokens = np.unique(words[:, None] + np.arange(1, _FAR + 1))
-    tokens = tokens[tokens < len(batch)]
+    # A lot has a digit in one of its first three tokens, as "AB-123" has.
+    tokens = (words[:, None] + np.arange(1, _FAR + 1)).ravel()
+    has_digit = context.is_number.take(tokens[:, None] + np.arange(3), mode="clip").any(axis=1)
+    tokens = np.sort(tokens[has_digit & (tokens < len(batch))])
     # A lot may look like a date or a drug, but then closely follows the word.
     reach = np.where(context.token_masks[tokens], _NEAR - 1, _FAR)
     tokens = tokens[context.has(context.beside(tokens, reach, 0), "lot")]

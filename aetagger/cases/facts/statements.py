@@ -7,7 +7,8 @@ import numpy as np
 from aetagger.cases.assertion.forms import NO
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import Context, count
+from aetagger.cases.context import Context
+from aetagger.cases.counting import count
 from aetagger.cases.facts.candidates import ANSWERS, FEMALE, Candidates, fact_examples
 from aetagger.cases.pairs import best_of_each
 from aetagger.cases.word_groups import among
@@ -39,6 +40,7 @@ _OWN_LEAST = {
     "rechallenge": 0.35,
     "hospitalisation": 0.2,
     "death": 0.45,
+    "disability": 0.3,
 }
 _LEAST_SCORES = {
     type: np.array([_OWN_LEAST.get(value, _OWN_LEAST.get(type, _USUAL_LEAST)) for value in values])

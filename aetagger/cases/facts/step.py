@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 import numpy as np
+from msgspec.structs import replace
 
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, Range
@@ -45,8 +46,7 @@ def find_facts(cases: CaseBatch) -> None:
                 subjects[row].append((mention - origins[reports[row]], name))
 
     starts, ends = (edges.tolist() for edges in cases.batch.offsets(first, stop))
-    rounded = scores.astype(np.float64).round(4).tolist()
-    evidence = list(zip(starts, ends, cases.batch.slices(first, stop), rounded, strict=True))
+    texts, rounded = cases.batch.slices(first, stop), scores.astype(np.float64).round(4).tolist()
     names, seen = list(map(TYPES.__getitem__, types.tolist())), set()
     for row in (-scores).argsort(kind="stable").tolist():
         report, type, value = reports[row], names[row], values[row]
@@ -54,9 +54,10 @@ def find_facts(cases: CaseBatch) -> None:
             key = (report, type) if type in _ONE_FOR_A_REPORT else (report, type, value, name)
             if key not in seen:
                 seen.add(key)
-                cases.facts[report].append(Fact(type, value, *evidence[row], entity))
+                fact = Fact(type, value, starts[row], ends[row], texts[row], rounded[row], entity)
+                cases.facts[report].append(fact)
                 if value == "death":
-                    cases.facts[report].append(Fact("outcome", "fatal", *evidence[row], entity))
+                    cases.facts[report].append(replace(fact, type="outcome", value="fatal"))
     for report in set(reports):
         cases.facts[report].sort(key=attrgetter("start"))
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
-from aetagger.cases.classifier.examples import Examples, Range, bucket, flag
+from aetagger.cases.classifier.examples import Examples, bucket, flag
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import Context, count
+from aetagger.cases.context import Context
+from aetagger.cases.counting import count
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import BEGINNING
 from aetagger.cases.pairs import Pairs, best_of_each, describe_pairs, nearby
@@ -23,9 +24,8 @@ def attribute_pairs(cases: CaseBatch) -> tuple[Pairs, Examples]:
     """Describe each attribute with each drug near it. The pairs hold indexes of mentions."""
     context, products, spans = cases.get(Context), cases.get(Products), cases.spans
     drugs = products.mentions[~products.is_alias]
-    attributes = (cases.having(*ATTRIBUTES, "indication") & ~context.asserted("negated")).nonzero()[
-        0
-    ]
+    is_attribute = cases.having(*ATTRIBUTES, "indication") & ~context.asserted("negated")
+    attributes = is_attribute.nonzero()[0]
     # The dose in "40 units instead of 14 units" was not taken.
     attributes = attributes[~context.has(context.beside(spans.first[attributes], 3, 0), "instead")]
     near = nearby(
@@ -46,13 +46,13 @@ def attribute_pairs(cases: CaseBatch) -> tuple[Pairs, Examples]:
         count(placed, (base + ranges[name][0], base + ranges[name][1]))
         for name in ("between", "before", "after")
     )
-    drug_places = (
-        count(spans.first[drugs], ranges[name]) for name in ("head_before", "head_after")
-    )
+    # In "X and Y, 5 mg and 10 mg", a pair has the same place in its sentence's two lists.
+    from_start = before == count(spans.first[drugs], ranges["head_before"])
+    from_end = after == count(spans.first[drugs], ranges["head_after"])
     traits |= {
         "attribute": context.mask(tails),
         "alike_between": bucket(between, 1),
-        "parallel": _alignment((before, after), tuple(drug_places)),
+        "parallel": Column((before + after > 0) * (1 + from_start + 2 * from_end), _ALIGNMENTS),
         "respectively": flag(context.has(ranges["after"], "respectively")),
     }
     return Pairs(tails, heads), Examples(context.layers, ranges, traits)
@@ -73,12 +73,3 @@ def link_attributes(cases: CaseBatch) -> Pairs:
     kept &= ~context.has((drugs.min(axis=0), drugs.max(axis=0)), *BEGINNING)
     kept[best] = is_near[best] | (chances[best] >= _LEAST_ELSEWHERE)
     return Pairs(tails[kept], heads[kept])
-
-
-def _alignment(attribute: Range, drug: Range) -> Column:
-    """In "X and Y, 5 mg and 10 mg", say if a pair has the same place in its sentence's two lists.
-
-    Each argument counts those of its kind that come before it and after it.
-    """
-    matches = 1 + (attribute[0] == drug[0]) + 2 * (attribute[1] == drug[1])
-    return Column(matches * (attribute[0] + attribute[1] > 0), _ALIGNMENTS)

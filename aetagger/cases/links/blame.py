@@ -4,7 +4,8 @@ import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Numbers, Range, bucket, flag
-from aetagger.cases.context import Context, count_in, is_among
+from aetagger.cases.context import Context
+from aetagger.cases.counting import count_in, is_among
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import ROLES, SUSPECT, Roles
 from aetagger.cases.pairs import Pairs, describe_pairs, nearby

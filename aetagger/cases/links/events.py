@@ -5,7 +5,8 @@ import numpy as np
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, Numbers, bucket
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import ASSERTIONS, Context, count, count_in
+from aetagger.cases.context import ASSERTIONS, Context
+from aetagger.cases.counting import count, count_in
 from aetagger.cases.links.blame import describe_drug_pairs, drug_candidates
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import SUSPECT, TREATMENT, Roles, assign_roles
@@ -14,13 +15,14 @@ from aetagger.kernels import Flags, Ints, Longs
 from aetagger.text.column import Column
 
 # The least probability of an event's link. No link is better than a wrong one.
-_LEAST_FOR_SUSPECT, _LEAST_FOR_OTHER = 0.45, 0.7
+_LEAST_FOR_SUSPECT, _LEAST_FOR_OTHER = 0.4, 0.7
+# Below the first, a remedy takes no event. From the second, a suspect may need no classifier.
 _FAINT_SUSPICION, _PLAIN_SUSPICION = 0.1, 0.8
 _LONGEST_JOINT = 2  # words
 _BLAMING = ("on", "from", "with", "after", "due_to", "during")
+_RELIEVING = ("treat", "help", "resolve", "improve", "switch")
 _ORDERS = ("drug first", "event first", "drug between events")
 _EPISODES = ("no suspect yet", "later", "same", "earlier")
-_RELIEVING = ("treat", "help", "resolve", "improve", "switch")
 
 
 def link_events(cases: CaseBatch) -> Pairs:
@@ -76,9 +78,8 @@ def _are_certain(cases: CaseBatch, tails: Longs, drugs: Longs, roles: Roles) -> 
     context, products = cases.get(Context), cases.get(Products)
     reports = products.reports[products.leaders]
     is_sole = np.bincount(reports, roles.indexes == SUSPECT)[reports] == 1
-    is_plain = (roles.suspicion >= _PLAIN_SUSPICION) & (
-        is_sole | products.is_vaccine[products.leaders]
-    )
+    is_vaccine = products.is_vaccine[products.leaders]
+    is_plain = (roles.suspicion >= _PLAIN_SUSPICION) & (is_sole | is_vaccine)
     tokens = cases.spans.first[tails]
     _, opening, closing, _ = context.bounds(tokens)
     is_certain: Flags = is_plain[products.owners[drugs]] & (products.first[drugs] < tokens)
@@ -90,16 +91,15 @@ def _are_certain(cases: CaseBatch, tails: Longs, drugs: Longs, roles: Roles) -> 
 def _describe(cases: CaseBatch, tails: Longs, drugs: Longs, roles: Roles) -> Examples:
     context, products, spans = cases.get(Context), cases.get(Products), cases.spans
     events = spans.first[cases.get(_events)]
-    ranges, traits = describe_drug_pairs(
-        cases, (spans.first[tails], spans.stop[tails]), drugs, roles
-    )
+    tokens = spans.first[tails], spans.stop[tails]
+    ranges, traits = describe_drug_pairs(cases, tokens, drugs, roles)
     report = ranges["earlier"][0], ranges["later"][1]
     # An event that comes before the drug is told first, or else is what the drug was given for.
     is_followed = count(events, (products.first[drugs], report[1])) > 0
     traits |= {
         "episode": _episodes(cases, drugs, ranges["after"][1], roles),
         "order": Column((traits["named_before"].ids == 0) * (1 + is_followed), _ORDERS),
-        "attached": _attachments(cases, cases.get(_events), tails, products.mentions[drugs]),
+        "attached": _attachments(cases, tails, drugs),
         "suspicion": bucket(100 * roles.suspicion[products.owners[drugs]], 10, 30, 50, 70, 90),
         "vaccine_words": count_in(context.grouped("vaccine"), report, 1),
         "assertion": Column(context.assertions[tails], ASSERTIONS),
@@ -111,14 +111,14 @@ def _episodes(cases: CaseBatch, drugs: Longs, closings: Numbers, roles: Roles) -
     """Say if events part a drug from the newest suspect, as in "X caused A. Then Y caused B"."""
     products, events = cases.get(Products), cases.spans.first[cases.get(_events)]
     named = products.first[products.leaders]
-    suspects = np.append(named[roles.indexes == SUSPECT], -1)
-    newest = suspects.take(suspects[:-1].searchsorted(closings) - 1)
+    suspects = np.concatenate([[-1], named[roles.indexes == SUSPECT]])
+    newest = suspects.take(suspects.searchsorted(closings) - 1)
     lag = events.searchsorted(newest) - events.searchsorted(named[products.owners[drugs]])
     is_in_report = newest >= cases.get(Context).bounds(products.first[drugs])[0]
     return Column(is_in_report * (2 + np.sign(lag)), _EPISODES)
 
 
-def _attachments(cases: CaseBatch, events: Longs, tails: Longs, heads: Longs) -> Column:
+def _attachments(cases: CaseBatch, tails: Longs, drugs: Longs) -> Column:
     """Say whether an event is written onto a drug, as in "cough on X" and "X caused a cough"."""
     context, products, spans = cases.get(Context), cases.get(Products), cases.spans
     ranks, sentences = context.layers.ranks_of("frame"), cases.batch.sentence_ids
@@ -137,9 +137,9 @@ def _attachments(cases: CaseBatch, events: Longs, tails: Longs, heads: Longs) ->
     is_on = is_short(*right) & context.has(right, *_BLAMING) & ~context.has(right, *_RELIEVING)
     drug = np.where(is_caused, before, following)
     # Drugs with only list punctuation between them are blamed together.
-    drugs = products.first[drug], spans.first[heads]
-    low, high = np.minimum(*drugs), np.maximum(*drugs)
+    both = products.first[drug], products.first[drugs]
+    low, high = np.minimum(*both), np.maximum(*both)
     is_listed = ranks.take(low) == ranks.take(high)
-    is_listed &= count(spans.first[events], (low, high)) == 0
-    is_listed |= products.owners[drug] == products.owners[products.mentions.searchsorted(heads)]
+    is_listed &= count(spans.first[cases.get(_events)], (low, high)) == 0
+    is_listed |= products.owners[drug] == products.owners[drugs]
     return Column((is_caused | is_on) * (1 + is_listed), ("", "to another", "to this"))

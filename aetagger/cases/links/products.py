@@ -28,7 +28,7 @@ class Products:
         self.first: Ints = cases.spans.first[self.mentions]
         self.stop: Ints = cases.spans.stop[self.mentions]
         self.reports: Ints = cases.reports[self.mentions]
-        self.texts = [cases.texts[mention] for mention in self.mentions.tolist()]
+        self.texts = list(map(cases.texts.__getitem__, self.mentions.tolist()))
         self.concepts: Objects = cases.get(Coder.load().match_mentions)[0].take(self.mentions)
         concepts = self.concepts.tolist()
         self.names = list(map(_name, concepts, self.texts))
@@ -52,9 +52,8 @@ class Products:
         leads_on = self.stop[:-1] + 1 == self.first[1:]
         is_alias[1:] = leads_on & among("open").take(marks[:-1])
         if is_alias.any():
-            sentences = np.append(context.batch.sentence_ids, -1)
-            is_alias[1:] &= sentences[self.first[:-1]] == sentences[self.stop[1:]]
-            is_listed = np.append(leads_on, False)
+            is_alias[1:] &= self.stop[1:] < context.bounds(self.first[:-1])[2]
+            is_listed = np.concatenate([leads_on, [False]])
             is_alias &= among("close")[marks] | (among("comma")[marks] & ~is_listed)
         return is_alias
 

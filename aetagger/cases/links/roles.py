@@ -11,16 +11,17 @@ from aetagger.cases.assertion.scoped import scope_mentions
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, Numbers, bucket, flag
 from aetagger.cases.classifier.model import shipped_classifiers
-from aetagger.cases.context import Context, count_in
+from aetagger.cases.context import Context
+from aetagger.cases.counting import count_in
 from aetagger.cases.links.products import Products, product_names
 from aetagger.document import Assertion, Role
-from aetagger.kernels import Floats, Ints, Longs
+from aetagger.kernels import Flags, Floats, Ints, Longs
 from aetagger.text.column import Column
 
 ROLES: tuple[str, ...] = (*get_args(Role), "none")
 SUSPECT, TREATMENT, NO_ROLE = map(ROLES.index, ("suspect", "treatment", "none"))
 # In a report with no suspect, the likeliest product becomes one at this probability.
-_LEAST_SOLE_SUSPECT = 0.35
+_LEAST_SOLE_SUSPECT = 0.25
 _IMPLIED: dict[str, tuple[Assertion, ...]] = {
     "past": ("historical",),
     "none": ("negated", "hypothetical", "other_person"),
@@ -29,6 +30,7 @@ _IMPLIED_ODDS = 6.0
 BEGINNING = ("start", "new", "give", "prescribe", "receive", "switch")
 _VERB_REACH = 6  # tokens after a drug, as in "X 5 mg was started"
 _CERTAIN = np.eye(len(ROLES), dtype=np.float32)
+_FIELDS = frozenset(("drug_roles", "vaccine_types"))
 _WORD = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -47,7 +49,7 @@ def role_examples(cases: CaseBatch) -> Examples:
     report = ranges["earlier"][0], ranges["later"][1]
     so_far = report[0], ranges["before"][1]
     topics, answers = cases.get(scope_mentions).topics, cases.get(form_answers)
-    events = spans.first[cases.having("event") & (topics.ids == 0)]
+    events = spans.first[cases.having("event") & (topics.ids == 0) & context.asserted("present")]
     # Events that a verb such as "had" or "developed" introduces.
     onsets = events[context.has(context.beside(events, 2, 0), "have", "onset", "cause")]
     third_sentence = cases.batch.sentence_bounds.take(
@@ -83,7 +85,7 @@ def role_examples(cases: CaseBatch) -> Examples:
 def _overtaken(context: Context, products: Products, events: Ints, ends: Numbers) -> Column:
     """Say if another drug comes between each mention and the next event, and if it was begun."""
     first, ranks = products.first, context.layers.ranks_of("frame")
-    event = np.append(events, len(context.batch)).take(events.searchsorted(first))
+    event = np.concatenate([events, [len(context.batch)]]).take(events.searchsorted(first))
     last = first.searchsorted(event) - 1
     # Drugs with only list punctuation between them have one rank.
     is_overtaken = (event < ends) & (ranks.take(first[last]) > ranks.take(first))
@@ -95,11 +97,27 @@ def _overtaken(context: Context, products: Products, events: Ints, ends: Numbers
 def assign_roles(cases: CaseBatch) -> Roles:
     """Return the roles of the products. Get them with `cases.get(assign_roles)`."""
     products = cases.get(Products)
-    classifier = shipped_classifiers()["role"]
-    chances = classifier.probabilities(role_examples(cases), owners=products.owners)
+    chances = _CERTAIN.take(np.full(len(products.leaders), SUSPECT), axis=0)
+    # Where a report names only vaccines that were given, they are its suspects.
+    reports = products.reports[products.leaders]
+    is_open = np.bincount(reports, ~given_vaccines(cases))[reports] > 0
+    if len(rows := is_open[products.owners].nonzero()[0]):
+        owners = (is_open.cumsum() - 1)[products.owners[rows]]
+        classifier = shipped_classifiers()["role"]
+        chances[is_open] = classifier.probabilities(role_examples(cases), rows, owners=owners)
     _follow_assertions(cases, chances)
     _follow_coded_roles(cases, chances)
     return choose_roles(cases, chances)
+
+
+def given_vaccines(cases: CaseBatch) -> Flags:
+    """Mark the vaccines that are first named as present, outside any section."""
+    context, products = cases.get(Context), cases.get(Products)
+    leaders = products.leaders
+    is_given: Flags = context.asserted("present")[products.mentions[leaders]]
+    is_given &= products.is_vaccine[leaders]
+    is_given &= context.section(products.first[leaders]).ids == 0
+    return is_given
 
 
 def choose_roles(cases: CaseBatch, chances: Floats) -> Roles:
@@ -116,6 +134,8 @@ def choose_roles(cases: CaseBatch, chances: Floats) -> Roles:
 def _follow_assertions(cases: CaseBatch, chances: Floats) -> None:
     """Favour the role that every mention of a product implies by its assertion."""
     context, products = cases.get(Context), cases.get(Products)
+    if not context.assertions[products.mentions].any():  # all are present
+        return
     for role, assertions in _IMPLIED.items():
         others = ~context.asserted(*assertions)[products.mentions]
         chances[np.bincount(products.owners, others) == 0, ROLES.index(role)] *= _IMPLIED_ODDS
@@ -125,12 +145,10 @@ def _follow_assertions(cases: CaseBatch, chances: Floats) -> None:
 def _follow_coded_roles(cases: CaseBatch, chances: Floats) -> None:
     """Let a report's own fields settle which products are its suspects."""
     products = cases.get(Products)
-    fields = {
-        report: _coded_roles(cases.metas[report]) for report in set(products.reports.tolist())
-    }
-    if not any(fields.values()):
+    if all(map(_FIELDS.isdisjoint, cases.metas)):
         return
     reports = products.reports[products.leaders].tolist()
+    fields = {report: _coded_roles(cases.metas[report]) for report in set(reports)}
     is_vaers = np.array(["vaccine_types" in cases.metas[report] for report in reports], np.bool_)
     has_suspects = np.array(["suspect" in fields[report].values() for report in reports], np.bool_)
     # VAERS and its reporters name a vaccine in very different ways, and it codes no other drug.
@@ -138,10 +156,9 @@ def _follow_coded_roles(cases: CaseBatch, chances: Floats) -> None:
     chances[has_suspects & ~(is_vaers & is_vaccine), SUSPECT] = 0
     coded: dict[int, int] = {}
     may_be_coded = (is_vaccine | ~is_vaers)[products.owners].nonzero()[0]
-    for drug, owner in zip(
-        may_be_coded.tolist(), products.owners[may_be_coded].tolist(), strict=True
-    ):
-        if owner not in coded:
+    owners = products.owners.tolist()
+    for drug in may_be_coded.tolist():
+        if (owner := owners[drug]) not in coded:
             keys = products.names[drug], *_WORD.findall(products.texts[drug].lower())
             if role := next(filter(None, map(fields[reports[owner]].get, keys)), None):
                 coded[owner] = ROLES.index(role)
