@@ -9,7 +9,6 @@ import csv
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -22,8 +21,7 @@ from aetagger.errors import require
 from aetagger.evaluation.scores import Counts
 from aetagger.formats.datasets.catalogue import data_folder
 
-# The kit's concepts are findings of any sort, normal ones included. It calls "afebrile" affirmed,
-# which as an adverse event is negated here, so both labels are scored.
+# The kit's concepts are findings of any sort, normal ones included, so their label has no meaning.
 LABEL = "Finding"
 
 
@@ -52,10 +50,9 @@ def read_rows(half: str) -> list[Row]:
     ]
 
 
-def ours(documents: Sequence[Document], label: str = LABEL) -> list[str | None]:
-    """Return the assertion of each document's one entity, given its label."""
+def ours(documents: Sequence[Document]) -> list[str | None]:
+    """Return the assertion of each document's one entity."""
     cases = CaseBatch.of_labelled(documents)
-    cases.spans = replace(cases.spans, labels=(label,))
     assert_mentions(cases)
     return list(cases.assertions)
 
@@ -93,10 +90,7 @@ def main(half: str = "scoring") -> None:
     # A concept that is missing from its sentence counts as present for both systems.
     located = [row for row in rows if row.document.entities]
     documents = [row.document for row in located]
-    answers = {
-        "aetagger": ours(documents),
-        "aetagger, as AE": ours(documents, "AE"),
-    }
+    answers = {"aetagger": ours(documents)}
     if find_spec("medspacy"):
         answers["medspaCy"] = medspacy(documents)
     table = []

@@ -15,6 +15,7 @@ from aetagger.text.tokens import NEW_LINE
 _KEYS = ("", "yes", "no")
 YES, NO = 1, 2
 _BOXES = ("box_empty", "box_ticked")
+_ENDINGS = ("comma", "semicolon", "full_stop")
 _SEPARATORS = frozenset(":=?|-–—")
 
 
@@ -47,14 +48,17 @@ def _boxes(context: Context, first: Ints, stop: Ints) -> Ints:
     states = np.where(among("box_empty").take(phrases.values[is_box]), NO, YES)
     sentences, box_sentences = batch.sentence_ids.take(first), batch.sentence_ids[opening]
 
-    # Boxes follow their items if the sentence's last box ends it, or if its first box follows an
-    # item and no item follows its last.
-    follows = is_among(opening - _are_separators(context, opening - 1), stop)
-    follows &= batch.gaps[opening] < NEW_LINE
-    ends = closing + among("full_stop").take(context.groups[closing]) >= context.bounds(opening)[2]
+    # Boxes follow their items if a sentence's first box follows one and none follows its last, or
+    # if a word comes before its first box and nothing after its last.
+    _, start, end, _ = context.bounds(opening)
+    follows_item = is_among(opening - _are_separators(context, opening - 1), stop)
+    follows_item &= batch.gaps[opening] < NEW_LINE
+    follows_word = (opening > start) & ~among("colon").take(context.groups[opening - 1])
+    ends = closing + among("full_stop").take(context.groups[closing]) >= end
+    leading = box_sentences.searchsorted(sentences)
     last = box_sentences.searchsorted(sentences, side="right") - 1
-    trail = follows[box_sentences.searchsorted(sentences)] & ~is_among(closing, first)[last]
-    trail |= ends[last]
+    trail = follows_item[leading] & ~is_among(closing, first)[last]
+    trail |= follows_word[leading] & ends[last]
     boxes = (opening.searchsorted(first) - 1 + trail).clip(0, len(opening) - 1)
     gaps = np.where(trail, opening[boxes] - stop, first - closing[boxes])
     is_own = (gaps >= 0) & (gaps <= 1) & (box_sentences[boxes] == sentences)
@@ -63,7 +67,7 @@ def _boxes(context: Context, first: Ints, stop: Ints) -> Ints:
 
 
 def _written_answers(context: Context, first: Ints, stop: Ints) -> Ints:
-    """A short answer ends its line, or follows a separator and ends its field."""
+    """A short answer follows a separator and ends its field, or has a line with its item alone."""
     answers = np.zeros(len(first), np.int32)
     said = _answer_of_group().take(context.groups.take([stop, stop + 1], mode="clip"))
     rows = (said[0] | said[1]).nonzero()[0]
@@ -74,13 +78,12 @@ def _written_answers(context: Context, first: Ints, stop: Ints) -> Ints:
     end = tokens + is_separated + 1
     ends_line = batch.gaps.take(end, mode="clip") >= NEW_LINE
     ends_line |= end >= len(batch)
-    ends_field = among("comma", "semicolon", "full_stop").take(
-        context.groups.take(end, mode="clip")
-    )
+    ends_field = among(*_ENDINGS).take(context.groups.take(end, mode="clip"))
     # "Rash: N  Fever: Y" has the next field's name in place of an ending.
     ends_field |= is_among(end, first[rows])
     on_line = batch.gaps.take([tokens, end - 1], mode="clip").max(axis=0) < NEW_LINE
-    is_answer = on_line & (ends_line | (is_separated & ends_field))
+    opens_line = batch.gaps.take(first[rows], mode="clip") >= NEW_LINE
+    is_answer = on_line & np.where(is_separated, ends_line | ends_field, opens_line & ends_line)
     answers[rows] = np.where(is_separated, said[1, rows], said[0, rows]) * is_answer
     return answers
 
