@@ -112,6 +112,7 @@ ATTRIBUTE = [
 EVENT = [
     *_PAIR,
     *traits("vaccine suspicion attached"),
+    *traits("respectively") * 3,
     *traits("section suspects assertion attached order suspects_in_sentence", "side"),
     *traits("suspects_in_sentence role side order", "episode"),
     Window("frame_group", "before", -3, 0, "episode"),

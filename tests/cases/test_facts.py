@@ -98,3 +98,17 @@ def test_evidence_is_a_slice_and_does_not_depend_on_the_batch(analyse, analyse_a
         for fact in document.facts:
             assert document.text[fact.start : fact.end] == fact.text != ""
             assert 0 < fact.score <= 1
+
+
+def test_a_dechallenge_is_of_the_drug_that_was_stopped(analyse):
+    document = analyse(
+        "She had [E colitis] on [M nivolumab] and [M axitinib]. [M Axitinib] was stopped. She "
+        "recovered."
+    )
+    tied = {fact.entity for fact in document.facts if fact.type == "dechallenge"}
+    assert {document.entities[index].text.lower() for index in tied} == {"axitinib"}
+
+
+def test_a_relative_with_an_event_of_her_own_gives_no_sex(analyse):
+    document = analyse("I had a [E rash] on [M Zoloft]. My mom also had [E seizures] on it.")
+    assert values(document, "sex") == set()

@@ -83,6 +83,11 @@ def _find_candidates(context: Context) -> Candidates:
         is_void[answers] = ~context.has(context.beside(first[answers], 4, 1), *_QUESTIONS)
     sexes = among("female", "male").take(groups).nonzero()[0]
     is_void[sexes] = is_unit_or_code(context, first[sexes])
+    if len(others := context.cases.spans.first[context.asserted("other_person")]):
+        # The relative in "my mother had a stroke too" is not the patient.
+        kin = among("kinswoman", "kinsman").take(groups).nonzero()[0]
+        _, opening, closing, _ = context.bounds(first[kin])
+        is_void[kin] = count(others, (opening, closing)) > 0
     first, stop, groups = (array.take(kept[~is_void]) for array in phrases)
     rows = {type: among(*names).take(groups).nonzero()[0] for type, names in evidence.items()}
 

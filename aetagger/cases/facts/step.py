@@ -11,7 +11,7 @@ from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, Range
 from aetagger.cases.classifier.model import shipped_classifiers
 from aetagger.cases.context import Context
-from aetagger.cases.facts.statements import TYPES, find_statements
+from aetagger.cases.facts.statements import TYPES, WITHDRAWALS, find_statements
 from aetagger.cases.links.blame import describe_drug_pairs, drug_candidates
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import SUSPECT, TREATMENT, Roles, assign_roles
@@ -25,12 +25,14 @@ ABOUT_DRUGS = ("action", "dechallenge", "rechallenge", "lot")
 ABOUT_EVENTS = ("seriousness", "outcome")
 _ONE_FOR_A_REPORT = ("age", "sex")
 _IS_ABOUT_DRUG, _IS_ABOUT_EVENT = np.isin(TYPES, ABOUT_DRUGS), np.isin(TYPES, ABOUT_EVENTS)
-_IS_CHALLENGE, _LOT = np.isin(TYPES, ("dechallenge", "rechallenge")), TYPES.index("lot")
+_IS_CHALLENGE = np.isin(TYPES, ("dechallenge", "rechallenge"))
+_DECHALLENGE, _LOT = TYPES.index("dechallenge"), TYPES.index("lot")
 # The least probability of a tie. A fact about a drug also takes its likeliest drug at the second.
 _LEAST_TIE, _LEAST_SOLE_TIE = 0.5, 0.1
 
 # A statement, the mention that it is about, and what that mention names.
 _Tie = tuple[int, int, object]
+_Subjects = dict[int, list[tuple[int | None, object]]]  # the last two of those, by statement
 
 
 def find_facts(cases: CaseBatch) -> None:
@@ -39,11 +41,13 @@ def find_facts(cases: CaseBatch) -> None:
     if not len(first):
         return
     reports, origins = cases.batch.document_ids.take(first).tolist(), cases.bounds.tolist()
-    subjects: dict[int, list[tuple[int | None, object]]] = defaultdict(list)
+    subjects: _Subjects = defaultdict(list)
     for is_about, tie in ((_IS_ABOUT_DRUG, _tie_to_drugs), (_IS_ABOUT_EVENT, _tie_to_events)):
         if len(rows := is_about.take(types).nonzero()[0]):
             for row, mention, name in tie(cases, rows, (first[rows], stop[rows]), types[rows]):
                 subjects[row].append((mention - origins[reports[row]], name))
+
+    _keep_dechallenges_to_withdrawn(subjects, types.tolist(), values)
 
     starts, ends = (edges.tolist() for edges in cases.batch.offsets(first, stop))
     texts, rounded = cases.batch.slices(first, stop), scores.astype(np.float64).round(4).tolist()
@@ -83,6 +87,18 @@ def event_ties(cases: CaseBatch, facts: Range, types: Longs) -> tuple[Pairs, Exa
     )
     traits["fact"] = Column(types[tails].astype(np.int32), TYPES)
     return Pairs(tails, heads), Examples(context.layers, ranges, traits)
+
+
+def _keep_dechallenges_to_withdrawn(
+    subjects: _Subjects, types: list[int], values: list[object]
+) -> None:
+    """Of the drugs that a dechallenge is tied to, keep those withdrawn or reduced, if any are."""
+    withdrawn = {
+        name for row, own in subjects.items() if values[row] in WITHDRAWALS for _, name in own
+    }
+    for row, own in subjects.items():
+        if types[row] == _DECHALLENGE:
+            own[:] = [subject for subject in own if subject[1] in withdrawn] or own
 
 
 def _describe_drug_ties(

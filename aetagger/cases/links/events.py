@@ -96,7 +96,12 @@ def _describe(cases: CaseBatch, tails: Longs, drugs: Longs, roles: Roles) -> Exa
     report = ranges["earlier"][0], ranges["later"][1]
     # An event that comes before the drug is told first, or else is what the drug was given for.
     is_followed = count(events, (products.first[drugs], report[1])) > 0
+    # In "A and B, from X and Y respectively", a pair is as far from the end of each list.
+    is_paired = context.has(ranges["after"], "respectively")
+    is_matched = count(events, ranges["after"]) == count(products.first, ranges["head_after"])
+    is_matched &= ranges["after"][1] == ranges["head_after"][1]
     traits |= {
+        "respectively": Column(is_paired * (1 + is_matched), ("", "crossed", "matched")),
         "episode": _episodes(cases, drugs, ranges["after"][1], roles),
         "order": Column((traits["named_before"].ids == 0) * (1 + is_followed), _ORDERS),
         "attached": _attachments(cases, tails, drugs),
