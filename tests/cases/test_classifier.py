@@ -41,7 +41,6 @@ def test_any_learner_trains_a_file_that_explains_itself(learner, tmp_path):
     np.testing.assert_allclose(classifier.probabilities(new), trained.probabilities(new), atol=1e-2)
     features = {one.feature for one in classifier.explain(new, np.array([0]), "remedy")}
     assert features == {"before[-1:].frame=with", "before[-2:].word+next=treated with"}
-    assert classifier.strongest_tokens(new, np.array([1]), np.array([0])).tolist() == [7]
 
 
 @given(

@@ -42,13 +42,11 @@ class Window(NamedTuple):
 class Features(NamedTuple):
     """Features, each with the index of its example among the rows that were asked for.
 
-    A feature's code is (key * windows + window, partner's key). Its place is that of its key in
-    the layers, or 0 for a trait.
+    A feature's code is (key * windows + window, partner's key).
     """
 
     examples: Ints
     codes: Ints
-    places: Ints
 
 
 class Examples:
@@ -70,11 +68,11 @@ class Examples:
         slots, encoded = self.tabulate(windows), self.encode(vocabulary, rows)
         listed = np.zeros((len(slots), SLOT_ROWS, len(encoded[-1])), np.int32)
         _read_slots(slots, *encoded, listed)
-        keys, others, places = listed[:, KEY], listed[:, PARTNER], listed[:, _PLACE]
+        keys, others = listed[:, KEY], listed[:, PARTNER]
         is_whole = (keys > 0) & ((others > 0) | (slots[:, -1:] == _NO_PARTNER))
         examples, own = is_whole.T.nonzero()
         codes = keys[own, examples] * len(windows) + slots[own, 0], others[own, examples]
-        return Features(examples.astype(np.int32), np.stack(codes, axis=1), places[own, examples])
+        return Features(examples.astype(np.int32), np.stack(codes, axis=1))
 
     def tabulate(self, windows: tuple[Window, ...]) -> Ints:
         """Return a slot for each feature that an example can have. They depend only on `names`.
@@ -139,7 +137,7 @@ def read_slot(
     rows: Ints,
     out: Ints,
 ) -> None:
-    """Write each example's key in one slot, or 0, with its partner's key and its place.
+    """Write each example's key in one slot, or 0, and its partner's key.
 
     `out` holds what the slot before wrote. Going slot by slot keeps the loops short and free of
     branches. Unsigned indexes spare a test of sign.
@@ -153,7 +151,7 @@ def read_slot(
             )
     if span == _NO_RANGE:
         for index in range(len(rows)):
-            out[KEY, index], out[_PLACE, index] = traits[source, np.uint32(rows[index])], 0
+            out[KEY, index] = traits[source, np.uint32(rows[index])]
         return
     if slot == 0 or slots[slot - 1, 1] != source or slots[slot - 1, 2] != span:
         for index in range(len(rows)):

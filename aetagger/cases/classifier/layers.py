@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Flags, Ints, Longs, gather, kernel
+from aetagger.kernels import Flags, Ints, gather, kernel
 from aetagger.text.column import Column
 from aetagger.text.words import WordIndex, Words
 
@@ -87,11 +87,6 @@ class Layers:
         """Return one layer's ranks. Two differ by the number of kept tokens between them."""
         ranks: Ints = self.ranks[self.names.index(name)]
         return ranks
-
-    def tokens_at(self, places: Ints) -> Longs:
-        """Return the token at each place, or -1 for place 0."""
-        found = self.ranks.reshape(-1).searchsorted(places, side="right") - 1
-        return np.where(found < 0, -1, found % self.ranks.shape[1])
 
     def encode(self, vocabulary: Vocabulary) -> Ints:
         """Return the number of the key at each place, and a spare zero."""

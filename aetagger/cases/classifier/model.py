@@ -15,13 +15,12 @@ from aetagger.cases.classifier.examples import (
     PARTNER,
     SLOT_ROWS,
     Examples,
-    Features,
     Numbers,
     Window,
     read_slot,
 )
 from aetagger.cases.classifier.layers import Vocabulary
-from aetagger.kernels import Floats, Ints, Longs, kernel, wide
+from aetagger.kernels import Floats, Ints, kernel, wide
 from aetagger.models.linear.explanations import Contribution
 from aetagger.prepared import prepared
 from aetagger.resources.loader import resource_path
@@ -50,10 +49,10 @@ class MentionClassifier:
         self.classes, self.windows, self.vocabulary = tuple(classes), tuple(windows), vocabulary
         self.codes, self.weights, self.bias = codes, weights, bias
         self._rows = pair_table(codes, np.arange(1, len(codes) + 1, dtype=np.int32))
-        # Row 0 stands for the features that have no weights.
-        self._padded = np.pad(weights.astype(np.float32), ((1, 0), (0, 0)))
-        # Only differences between classes matter, so the first class needs no weights.
-        self._margins = (self._padded[:, 1:] - self._padded[:, :1]).T.copy()
+        # Only differences between classes matter, so the first class needs no weights. Row 0 stands
+        # for the features that have none.
+        differences = np.subtract(weights[:, 1:], weights[:, :1], dtype=np.float32)
+        self._margins = np.pad(differences, ((1, 0), (0, 0)))
         self._tables: dict[object, Ints] = {}
 
     def probabilities(
@@ -64,9 +63,9 @@ class MentionClassifier:
         if names not in self._tables:
             self._tables[names] = examples.tabulate(self.windows)
         scores = np.zeros((len(self.classes), len(encoded[-1])), np.float32)
-        scratch = np.empty((SLOT_ROWS + 1, min(scores.shape[1], _EXAMPLES_AT_ONCE)), np.int32)
+        scratch = np.empty((SLOT_ROWS + 4, min(scores.shape[1], _EXAMPLES_AT_ONCE)), np.int32)
         weights = len(self.windows), self._rows, self._margins
-        _add_weights(self._tables[names], *encoded, *weights, scratch, scratch[-1], scores)
+        _add_weights(self._tables[names], *encoded, *weights, scratch, scores)
         if owners is not None:
             shared = scores * pooling_shares(owners)
             scores = np.array([np.bincount(owners, row) for row in shared], np.float32)
@@ -78,25 +77,13 @@ class MentionClassifier:
         """Return the probability of the second of two classes."""
         return self.probabilities(examples, rows)[:, 1]
 
-    def strongest_tokens(self, examples: Examples, rows: Numbers, classes: Numbers) -> Longs:
-        """Return the token whose features most favour each example's class, or -1 for none."""
-        features, found = self._find(examples, rows)
-        owners = features.examples.astype(np.int64)
-        margins = self._padded[found, classes[owners]] - self._padded[found].mean(axis=1)
-        tokens = examples.layers.tokens_at(features.places)
-        useful = (tokens >= 0) & (margins > 0)
-        width = examples.layers.ranks.shape[1]
-        pairs, members = np.unique((owners * width + tokens)[useful], return_inverse=True)
-        pairs = pairs[np.bincount(members, margins[useful]).argsort()]
-        strongest = np.full(len(rows), -1)
-        strongest[pairs // width] = pairs % width  # the last write, the greatest, stays
-        return strongest
-
     def explain(self, examples: Examples, rows: Numbers, name: str) -> list[Contribution]:
         """Return how far each feature of the pooled `rows` favours a class over the others."""
-        features, found = self._find(examples, rows)
-        margins = self._padded[found] - self._padded[found].mean(axis=1, keepdims=True)
-        weights = margins[:, self.classes.index(name)] / np.sqrt(len(rows))
+        features = examples.features(self.windows, self.vocabulary, rows)
+        own = np.pad(
+            self._margins[find_pairs(self._rows, features.codes).clip(0)], ((0, 0), (1, 0))
+        )
+        weights = (own[:, self.classes.index(name)] - own.mean(axis=1)) / np.sqrt(len(rows))
         keys = list(self.vocabulary.numbers)
         totals: dict[tuple[str, str], float] = defaultdict(float)
         for (code, partner), weight in zip(features.codes.tolist(), weights.tolist(), strict=True):
@@ -107,10 +94,6 @@ class MentionClassifier:
             )
         listed = [Contribution(*key, weight) for key, weight in totals.items() if weight]
         return sorted(listed, key=lambda contribution: -abs(contribution.weight))
-
-    def _find(self, examples: Examples, rows: Numbers | None) -> tuple[Features, Ints]:
-        features = examples.features(self.windows, self.vocabulary, rows)
-        return features, find_pairs(self._rows, features.codes).clip(0)
 
 
 @kernel
@@ -125,22 +108,25 @@ def _add_weights(
     table: Ints,
     margins: Floats,
     scratch: Ints,
-    found: Ints,
     scores: Floats,
 ) -> None:
-    """Add each example's weights to its column of `scores`. No feature has the key 0."""
+    """Add each example's weights to its column of `scores`."""
+    columns, codes, partners, found = scratch[-4], scratch[-3], scratch[-2], scratch[-1]
     for start in range(0, len(rows), _EXAMPLES_AT_ONCE):
         some = rows[start : start + _EXAMPLES_AT_ONCE]
         for slot in range(len(slots)):
             read_slot(slots, slot, keys, ranks, edges, traits, some, scratch)
-            window = slots[slot, 0]
+            count, window = 0, slots[slot, 0]
             for index in range(len(some)):
-                scratch[KEY, index] = scratch[KEY, index] * window_count + window
-            look_up(table, scratch[KEY], scratch[PARTNER], wide(0), found[: len(some)])
-            for row in range(len(margins)):
-                for index in range(len(some)):
-                    weight = margins[row, np.uint32(found[index])]
-                    scores[row + 1, np.uint64(start + index)] += weight
+                key, at = scratch[KEY, index], np.uint64(count)
+                columns[at], partners[at] = start + index, scratch[PARTNER, index]
+                codes[at] = key * window_count + window
+                count += key != 0
+            look_up(table, codes, partners, wide(0), found[:count])
+            for row in range(margins.shape[1]):
+                for index in range(count):
+                    weight = margins[np.uint32(found[index]), row]
+                    scores[row + 1, np.uint32(columns[index])] += weight
 
 
 @kernel

@@ -43,7 +43,7 @@ def train_classifier(
     distinct, columns = np.unique(codes.view(np.int64).ravel(), return_inverse=True)
     blocks = []
     start = 0
-    for (_, targets, owners, *_), (members, own_codes, _) in zip(sets, listed, strict=True):
+    for (_, targets, owners, *_), (members, own_codes) in zip(sets, listed, strict=True):
         count = len(targets if owners is None else owners)
         offsets = members.searchsorted(np.arange(count + 1))
         entries = np.ones(len(members), np.float32), columns[start : start + len(members)]
