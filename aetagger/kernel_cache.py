@@ -23,8 +23,8 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            # Numba would first import its whole compiler and SciPy, and compile its runtime. Machine
-            # code needs none of that, unless it allocates. A miss leads to compiling, which does.
+            # Numba would first import its whole compiler and SciPy, and compile its runtime. Only a
+            # kernel that allocates needs the runtime. A miss leads to compiling, which does it all.
             if allocates(self._py_func):
                 rtsys.initialize(target_context)
             return self._load_overload(sig, target_context)
