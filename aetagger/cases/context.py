@@ -11,7 +11,7 @@ from aetagger.analysis.sections import sections
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Numbers, Range
 from aetagger.cases.classifier.layers import Layer, Layers
-from aetagger.cases.counting import count, count_in, is_among  # noqa
+from aetagger.cases.counting import count
 from aetagger.cases.times.finding import find_times
 from aetagger.cases.word_groups import among, find_groups, word_groups
 from aetagger.document import Assertion

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aetagger.cases.classifier.examples import Numbers, Range, bucket
-from aetagger.cases.context import Context, count_in
+from aetagger.cases.context import Context
+from aetagger.cases.counting import count_in
 from aetagger.kernels import Floats, Ints, Longs, kernel
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column

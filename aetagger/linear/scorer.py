@@ -13,7 +13,8 @@ from aetagger.bundle import Bundle
 from aetagger.kernels import Floats, Ints
 from aetagger.lanes import lane_rows
 from aetagger.linear.groups import ColumnFunction, Pair, Template, column_of, itself, words
-from aetagger.linear.tables import DescribedKeys, KeyTable, PairTable
+from aetagger.linear.pair_table import PairTable
+from aetagger.linear.tables import DescribedKeys, KeyTable
 from aetagger.linear.weights import SparseWeights, TemplateWeights
 from aetagger.linear.windows import repeat_last_row
 from aetagger.text.batch import Batch

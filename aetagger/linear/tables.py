@@ -1,4 +1,4 @@
-"""Tables of the scores that a key gives to the tokens around it."""
+"""The scores that a key gives to the tokens around it."""
 
 import threading
 from collections.abc import Sequence
@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Floats, Ints, Longs, as_ints, kernel
-from aetagger.linear.groups import PAIR_SEPARATOR, Pair, column_of
+from aetagger.kernels import Floats, Ints, as_ints, kernel
+from aetagger.linear.groups import column_of
 from aetagger.linear.weights import SparseWeights
-from aetagger.linear.windows import FEW_WEIGHTS, Windows, zero_windows
+from aetagger.linear.windows import Windows, bounds_of, sum_features, zero_windows
 from aetagger.text.batch import Batch
 from aetagger.text.column import Column
-from aetagger.text.pairs import MISSING, look_up, pair_table
+from aetagger.text.pairs import MISSING
 from aetagger.text.words import PackedWords, WordIndex
 
 # How many keys a table remembers beyond those that it starts with.
@@ -48,7 +48,7 @@ class KeyTable:
         self._features[names.ids, templates] = np.arange(len(templates))
         own = [(*part.in_window(self._reach), part.values) for part in parts]
         sizes, places, values = map(np.concatenate, zip(*own, strict=True))
-        self._weights = _bounds_of(sizes), places, values
+        self._weights = bounds_of(sizes), places, values
         self._lock = threading.Lock()
         self.start_with(self.describe([]))
 
@@ -121,7 +121,7 @@ class KeyTable:
         """Write the keys' windows from number `start` on, and return each one's, or MISSING."""
         windows = rows.reshape(-1, self._window[0] * self._window[1])
         numbers = np.empty(len(described.keys), np.int32)
-        _sum_features(*described[1:], *self._weights, start, windows, numbers)
+        sum_features(*described[1:], *self._weights, start, windows, numbers)
         return numbers
 
     def _numbers_of(self, keys: Sequence[str], cache: "_Cache") -> tuple[Ints, Any]:
@@ -147,82 +147,6 @@ class _Cache:
     numbers: dict[str, int] = field(default_factory=dict)
     fixed_keys: Sequence[str] | None = None
     fixed_numbers: Any = None
-
-
-class PairTable:
-    """Scores for a Pair column, found without spelling the pairs out.
-
-    Pairs with few weights are most of a model's, and few of a text's. They get no window.
-    """
-
-    def __init__(self, part: SparseWeights, pair: Pair) -> None:
-        self._pair, self._reach = pair, max(part.template.offsets)
-        self._size = self._reach - min(part.template.offsets) + 1
-        sizes, places = part.in_window(self._reach)
-        has_many = sizes > FEW_WEIGHTS
-        numbers = np.where(has_many, has_many.cumsum() - 1, MISSING - (~has_many).cumsum())
-
-        self._scores = zero_windows(int(has_many.sum()), self._size, part.tag_count)
-        rows = as_ints(has_many.nonzero()[0])
-        each = np.arange(len(rows) + 1, dtype=np.int32), rows, np.ones(len(rows), np.float32)
-        windows = self._scores.reshape(-1, self._size * part.tag_count)
-        _sum_features(*each, _bounds_of(sizes), places, part.values, 0, windows, rows.copy())
-        few = ~has_many.repeat(sizes)
-        is_used = np.arange(FEW_WEIGHTS) < sizes[~has_many, None]
-        self._few = np.zeros((len(is_used), 3 * FEW_WEIGHTS), np.float32)
-        entries = *np.divmod(places[few], part.tag_count), part.values[few]
-        for columns, values in zip(np.hsplit(self._few, 3), entries, strict=True):
-            columns[is_used] = values
-
-        halves: dict[str, int] = {}
-        sides = (side for name in part.names for side in name.split(PAIR_SEPARATOR))
-        pairs = np.fromiter((halves.setdefault(side, len(halves)) for side in sides), np.int32)
-        self._numbers = WordIndex(halves, MISSING)
-        self._table = pair_table(pairs.reshape(-1, 2), as_ints(numbers))
-
-    def windows(self, batch: Batch) -> list[Windows]:
-        """Look up the batch's pairs."""
-        pair = self._pair
-        first = second = column_of(batch, pair.first).lookup(self._numbers)
-        if pair.second != pair.first:
-            second = column_of(batch, pair.second).lookup(self._numbers)
-        numbers = np.full(len(batch), MISSING, np.int32)
-        count = max(len(batch) - abs(pair.distance), 0)
-        own, other = (
-            slice(start, start + count) for start in (max(-pair.distance, 0), max(pair.distance, 0))
-        )
-        look_up(self._table, first[own], second[other], MISSING, numbers[own])
-        numbers[own][batch.sentence_ids[own] != batch.sentence_ids[other]] = MISSING
-        each = np.arange(len(batch), dtype=np.int32)
-        return [Windows(each, numbers, self._scores, self._size, self._reach, self._few)]
-
-
-def _bounds_of(sizes: Longs) -> Ints:
-    return as_ints(np.append(0, sizes.cumsum()))
-
-
-@kernel
-def _sum_features(
-    bounds: Ints,
-    features: Ints,
-    values: Floats,
-    weight_bounds: Ints,
-    places: Ints,
-    weights: Floats,
-    start: int,
-    windows: Floats,
-    numbers: Ints,
-) -> None:
-    """Multiply two compressed-row matrices, of keys' features and of features' weights."""
-    for key in range(len(numbers)):
-        window = np.uint64(start + key)
-        numbers[key] = window if bounds[key] < bounds[key + 1] else MISSING
-        for entry in range(bounds[key], bounds[key + 1]):
-            feature, value = features[entry], values[entry]
-            for at in range(
-                np.uint64(weight_bounds[feature]), np.uint64(weight_bounds[feature + 1])
-            ):
-                windows[window, np.uint32(places[at])] += value * weights[at]
 
 
 @kernel

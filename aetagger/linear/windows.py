@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aetagger.kernels import Floats, Ints, kernel
+from aetagger.kernels import Floats, Ints, Longs, as_ints, kernel
 from aetagger.lanes import LANES, add, load, prefetch, store
 from aetagger.text.batch import Batch
 from aetagger.text.pairs import MISSING
@@ -45,6 +45,35 @@ class Windows(NamedTuple):
 def zero_windows(count: int, size: int, tag_count: int) -> Floats:
     """Return the rows of `count` windows, with room to read the last one as lanes."""
     return np.zeros(((count + LANES) * size, tag_count), np.float32)
+
+
+def bounds_of(sizes: Longs) -> Ints:
+    """Return the bounds of compressed rows with these sizes."""
+    return as_ints(np.append(0, sizes.cumsum()))
+
+
+@kernel
+def sum_features(
+    bounds: Ints,
+    features: Ints,
+    values: Floats,
+    weight_bounds: Ints,
+    places: Ints,
+    weights: Floats,
+    start: int,
+    windows: Floats,
+    numbers: Ints,
+) -> None:
+    """Multiply two compressed-row matrices, of keys' features and of features' weights."""
+    for key in range(len(numbers)):
+        window = np.uint64(start + key)
+        numbers[key] = window if bounds[key] < bounds[key + 1] else MISSING
+        for entry in range(bounds[key], bounds[key + 1]):
+            feature, value = features[entry], values[entry]
+            for at in range(
+                np.uint64(weight_bounds[feature]), np.uint64(weight_bounds[feature + 1])
+            ):
+                windows[window, np.uint32(places[at])] += value * weights[at]
 
 
 @kernel

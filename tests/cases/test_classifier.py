@@ -10,7 +10,8 @@ from aetagger import CaseBatch, Document, Entity
 from aetagger.cases.classifier.examples import NEXT, Examples, Window, flag
 from aetagger.cases.classifier.model import load_classifiers, save_classifiers
 from aetagger.cases.classifier.training import Labelled, train_classifier
-from aetagger.cases.context import Context, count
+from aetagger.cases.context import Context
+from aetagger.cases.counting import count
 from aetagger.learners.classifier import ClassifierLearner
 from aetagger.learners.stochastic import StochasticLearner
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from aetagger.cases.case_batch import CaseBatch
 from aetagger.cases.classifier.examples import Examples, flag
-from aetagger.cases.context import ASSERTIONS, Context, count, count_in
+from aetagger.cases.context import ASSERTIONS, Context
+from aetagger.cases.counting import count, count_in
 from aetagger.cases.links.products import Products
 from aetagger.cases.links.roles import SUSPECT, assign_roles
 from aetagger.cases.pairs import Pairs, describe_pairs, nearby
