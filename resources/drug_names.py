@@ -1,13 +1,12 @@
 """The names of current drugs, from Drugs@FDA, RxNorm and the EMA's list of medicines."""
 
-import csv
 import re
 from collections.abc import Iterator
-
-from openpyxl import load_workbook
+from itertools import chain
 
 from aetagger.formats.datasets.catalogue import data_folder
 from aetagger.resources.word_classes import word_classes
+from resources.coding_products import ema_products, fda_products, rxnorm_products
 
 _NAME = re.compile(r"[A-Za-z]{4,24}( [A-Za-z]{2,20})?")
 
@@ -17,37 +16,18 @@ def new_drug_names() -> list[str]:
 
     That also leaves out the brands that are ordinary words, such as "Today" and "Sleep Aid".
     """
-    names = {name.split()[0].lower(): name for name in sorted(_names(), key=len, reverse=True)}
+    plain = sorted(filter(_NAME.fullmatch, set(_listed_names())))
+    names = {name.split()[0].lower(): name for name in sorted(plain, key=len, reverse=True)}
     return sorted(name for word, name in names.items() if not word_classes(word))
 
 
-def _names() -> Iterator[str]:
-    listed = {*_drugs_at_fda(), *_rxnorm(), *_ema()}
-    return filter(_NAME.fullmatch, sorted(listed))
-
-
-def _table(name: str) -> Iterator[dict[str, str]]:
-    with (data_folder() / "drugs" / name).open(encoding="latin-1", newline="") as file:
-        yield from csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-
-
-def _drugs_at_fda() -> Iterator[str]:
-    for row in _table("drugsatfda_products.txt"):
-        ingredients = row["ActiveIngredient"].lower().split("; ")
-        yield from ingredients
-        if row["DrugName"].lower() not in ingredients:
-            yield row["DrugName"].title()
-
-
-def _rxnorm() -> Iterator[str]:
-    return (row["name"] for row in _table("rxnorm_prescribable.tsv") if row["tty"] in ("BN", "IN"))
-
-
-def _ema() -> Iterator[str]:
-    workbook = load_workbook(data_folder() / "drugs/ema_medicines.xlsx", read_only=True)
-    for category, brand, *_, ingredients in workbook.worksheets[0].iter_rows(
-        max_col=8, values_only=True
+def _listed_names() -> Iterator[str]:
+    folder = data_folder() / "drugs"
+    for brand, ingredients in chain(
+        fda_products(folder / "drugsatfda_products.txt"),
+        rxnorm_products(folder / "rxnorm_prescribable.tsv"),
+        ema_products(folder / "ema_medicines.xlsx"),
     ):
-        if category == "Human":
-            yield str(brand).partition(" (")[0]
-            yield from re.split(r"[;,] ?", str(ingredients or "").lower())
+        yield from ingredients
+        if brand.lower() not in ingredients:
+            yield brand.title() if brand.isupper() else brand
