@@ -1,6 +1,7 @@
 """Varies training text, so that a student leans on context rather than on case or known names."""
 
 import random
+import re
 import string
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from aetagger.distilling.pseudo_labels import content_key
 from aetagger.document import Document, Entity
 from aetagger.labels import DRUGS, USUAL_SCHEME
+from aetagger.resources.word_classes import word_classes
 from aetagger.text.batch import Batch
 from aetagger.text.spans import document_slices, labels_of, to_entities, to_spans
 
@@ -20,6 +22,8 @@ _UPPER_SHARE, _LOWER_SHARE = 0.12, 0.04
 _RENAMED_SHARE, _SWAPPED_SHARE = 0.15, 0.3
 _SHORTEST_NAME = 6
 _SHORT_SENTENCE = 16  # tokens
+_LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{5,}\b")
+_MISSPELLED_COMMON_SHARE, _MISSPELLED_RARE_SHARE = 0.02, 0.25
 
 
 def copies(documents: Sequence[Document], count: int, seed: int = 0) -> list[Document]:
@@ -58,6 +62,25 @@ def planted(
     return list(map(plant, mentions))
 
 
+def misspelled(documents: Sequence[Document], seed: int = 0) -> list[Document]:
+    """Return the documents with a wrong letter inside some long words, most often the rare ones.
+
+    A student learns the rare words of oversampled text by heart. Without these, nearly all the
+    unknown words that it meets in training are made-up drug names.
+    """
+    generator = random.Random(seed)
+
+    def misspell(match: re.Match[str]) -> str:
+        word = match[0]
+        share = _MISSPELLED_COMMON_SHARE if word_classes(word.lower()) else _MISSPELLED_RARE_SHARE
+        if generator.random() >= share:
+            return word
+        place = generator.randrange(2, len(word) - 2)
+        return word[:place] + generator.choice("aeioulnrst") + word[place + 1 :]
+
+    return [_respelled(one, _LONG_WORD.sub(misspell, one.text)) for one in documents]
+
+
 def varied(documents: Sequence[Document], seed: int) -> list[Document]:
     """Return the documents, some in one case, and with made-up names for some drugs.
 
@@ -79,14 +102,16 @@ def varied(documents: Sequence[Document], seed: int) -> list[Document]:
     for document in documents:
         document, draw = _rewritten(document, rename), generator.random()
         if draw < _UPPER_SHARE + _LOWER_SHARE:
-            document = _translated(document, _UPPER if draw < _UPPER_SHARE else _LOWER)
+            table = _UPPER if draw < _UPPER_SHARE else _LOWER
+            document = _respelled(document, document.text.translate(table))
         results.append(document)
     return results
 
 
-def _translated(document: Document, table: dict[int, int]) -> Document:
+def _respelled(document: Document, text: str) -> Document:
+    """Put in a text of the same length."""
     entities = [Entity(one.start, one.end, one.label) for one in document.entities]
-    return replace(document, text=document.text.translate(table), entities=entities)
+    return replace(document, text=text, entities=entities)
 
 
 def _is_drug_name(entity: Entity) -> bool:

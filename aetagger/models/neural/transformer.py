@@ -41,7 +41,7 @@ class TaggingNetwork(nn.Module):
         emissions: Tensor = self.head(
             self.dropout(states.flatten(0, 1).index_select(0, places).float())
         )
-        return emissions
+        return emissions.float()
 
 
 class TransformerModel(Model):
