@@ -1,4 +1,4 @@
-"""Maps four corpora with other labels onto the nine `faers` labels, leaving open what they do.
+"""Maps five corpora with other labels onto the nine `faers` labels, leaving open what they do.
 
 `A|B` means one of those labels, and `A|O` any number of such entities, or none.
 """
@@ -41,7 +41,7 @@ Relabel = Callable[[Document], Iterable[Entity]]
 
 def phee(split: str) -> list[Document]:
     """PHEE labels only the drugs that take part in an event, and has no treatments."""
-    return _mapped("phee", split, _unchanged, {"Medication", "Treatment"})
+    return _mapped("phee", split, _phee, {"Medication", "Treatment"})
 
 
 def fda(split: str) -> list[Document]:
@@ -59,6 +59,20 @@ def psytar(split: str) -> list[Document]:
     return list(map(_respaced, _mapped("psytar", split, _psytar, unknown)))
 
 
+def bc5cdr() -> list[Document]:
+    """BC5CDR's chemicals take in every drug. Abstracts that PHEE holds out are left out."""
+    held_out = {
+        one.group for split in ("validation", "test") for one in load_dataset("phee", split)
+    }
+    unknown = set(FAERS_LABELS) - {"Medication"}
+    return [
+        one
+        for split in ("train", "validation")
+        for one in _mapped("bc5cdr", split, _bc5cdr, unknown)
+        if one.id not in held_out
+    ]
+
+
 def _mapped(name: str, split: str, relabel: Relabel, unknown: set[str]) -> list[Document]:
     known = [label for label in FAERS_LABELS if label not in unknown]
     return [
@@ -67,8 +81,10 @@ def _mapped(name: str, split: str, relabel: Relabel, unknown: set[str]) -> list[
     ]
 
 
-def _unchanged(document: Document) -> list[Entity]:
-    return document.entities
+def _phee(document: Document) -> Iterator[Entity]:
+    for entity in document.entities:
+        is_drug_class = entity.label == "Route" and "chemotherapy" in entity.text.lower()
+        yield Entity(entity.start, entity.end, "Medication" if is_drug_class else entity.label)
 
 
 def _fda(document: Document) -> Iterator[Entity]:
@@ -133,6 +149,12 @@ def _psytar(document: Document) -> Iterator[Entity]:
         label = "AE" if entity.label in ("ADR", "WD") else "Indication|OSSD"
         if _OUTCOME.search(entity.text) or len(entity.text.split()) > _LONGEST_CERTAIN_SPAN + 2:
             label += "|O"
+        yield Entity(entity.start, entity.end, label)
+
+
+def _bc5cdr(document: Document) -> Iterator[Entity]:
+    for entity in document.entities:
+        label = "Medication|O" if entity.label == "Chemical" else CONDITION
         yield Entity(entity.start, entity.end, label)
 
 

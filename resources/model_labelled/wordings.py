@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from aetagger.document import Document
+from resources.model_labelled.grammar import expand
 from resources.model_labelled.markup import parse_markup
 
 _TAGS = {
@@ -21,8 +22,6 @@ _TAGS = {
     "OSSD": "OSSD",
     "Treatment": "care",
 }
-_INNERMOST_CHOICE = re.compile(r"\{([^{}]*)\}")
-_NAME = re.compile(r"<(\w+)>")
 _MARKUP = re.compile(r"[][{}<>|\n]")
 _SPARE_SPACE = re.compile(r"^ +|(?<=[ [(]) +| +(?=[],.:])(?!\.\d)")
 _OPENING = re.compile(r"(?:^|(?<=\\n)|(?<=\. ))\[?[a-z]")
@@ -41,12 +40,5 @@ def generated_sentences(
         if len(entity.text.split()) <= _LONGEST_MENTION and not _MARKUP.search(entity.text):
             grammar[_TAGS[entity.label]].append(f"[{entity.text}]({_TAGS[entity.label]})")
     generator = random.Random(seed)
-
-    def expand(name: str) -> str:
-        text: str = generator.choice(grammar[name])
-        while "{" in text:
-            text = _INNERMOST_CHOICE.sub(lambda found: generator.choice(found[1].split("|")), text)
-        return _NAME.sub(lambda found: expand(found[1]), text)
-
-    lines = (_SPARE_SPACE.sub("", expand("sentence")) for _ in range(count))
+    lines = (_SPARE_SPACE.sub("", expand("<sentence>", grammar, generator)) for _ in range(count))
     return [parse_markup(_OPENING.sub(lambda found: found[0].upper(), line), "") for line in lines]

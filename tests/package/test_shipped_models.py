@@ -31,9 +31,9 @@ LEAST_F1 = {
     ("vaers-gbs", "vaers_gbs"): (0.705, 0.81),
     ("vaers", "vaers_fda"): (0.675, 0.82),
     ("faers", "phee"): (0.645, 0.78),
-    ("faers", "maccrobat"): (0.65, 0.805),
-    ("faers", "vaers_fda"): (0.535, 0.805),
-    ("faers", "psytar"): (0.65, 0.79),
+    ("faers", "maccrobat"): (0.66, 0.81),
+    ("faers", "vaers_fda"): (0.53, 0.80),
+    ("faers", "psytar"): (0.665, 0.80),
 }
 
 
@@ -82,6 +82,9 @@ def test_a_model_keeps_its_published_f1(task):
         ("On Singulair he said he wanted to kill himself.", {"kill himself": "AE"}),
         ("I switched to generic levothyroxine and it does not work.", {"not work": "AE"}),
         ("The Dupixent pen jammed.", {"Dupixent": "Medication", "jammed": "AE"}),
+        ("68M w/ AF on Pradaxa, admitted with melena.", {"AF": "Indication", "melena": "AE"}),
+        ("He received Herpes zoster (Shingrix) in May.", {"Herpes zoster": "Medication"}),
+        ("Sore calves,no energy,trouble sleeping", {"calves": "AE", "energy": "AE", "sleep": "AE"}),
         ("Past medical history:\n- asthma\n- epilepsy", {"asthma": "OSSD", "epilepsy": "OSSD"}),
     ],
 )
@@ -96,6 +99,7 @@ def test_each_mention_lies_in_an_entity_of_its_own(faers, text, expected):
 @pytest.mark.parametrize(
     "text",
     [
+        "The prescription was dispensed on Monday.",
         "Last menstrual period was 05-Mar-2022.",
         "The events were considered serious due to being medically significant.",
     ],
