@@ -144,8 +144,8 @@ def train(invented: Timed, annotated: Timed, fields: Timed) -> dict[str, Mention
         name: str, classes: Sequence[str], windows: list[Window], *sets: Timed
     ) -> MentionClassifier:
         labelled = [Labelled(one.cases.get(time_examples), getattr(one, name)) for one in sets]
-        # The patterns, which come first, count twice.
-        return fit(labelled[:1] + labelled, classes, windows, c1=0.2, c2=0.3)
+        # The patterns, which come first, count three times.
+        return fit(labelled[:1] * 2 + labelled, classes, windows, c1=0.2, c2=0.3)
 
     classifiers = {
         "use": of_times("uses", USES, _USE, invented, fields),

@@ -35,7 +35,7 @@ from aetagger.text.column import Column
 TIMES_FILE = "times.model"
 # The least probability that an event goes with a time, chosen on validation data. The FDA's
 # annotators left many events with no time, so a likely onset needs only a weak link.
-_LEAST_LINK, _LEAST_LINK_OF_ONSET, _LEAST_ONSET = 0.4, 0.1, 0.61
+_LEAST_LINK, _LEAST_LINK_OF_ONSET, _LEAST_ONSET = 0.4, 0.1, 0.62
 
 
 def build_timeline(cases: CaseBatch) -> None:
