@@ -131,6 +131,7 @@ FACT_DRUG = [
     *_PAIR,
     *traits("role vaccine named_before suspects suspects_in_sentence"),
     *traits("suspects suspects_in_sentence passed fact", "role"),
+    *traits("suspects_in_sentence suspects_in_sentence role fact", "side"),
     Window("passed", partner="fact"),
     Window("frame", "head_before", -1, 0, "side"),
     Window("group", "between", 0, 6, "side"),

@@ -90,3 +90,10 @@ def test_the_drug_that_was_meant_is_no_suspect(analyse):
 def test_a_dose_that_was_only_meant_has_no_drug(analyse):
     document = analyse("He injected [M insulin] [D 40 units] instead of [D 14 units].")
     assert [document.entities[link.tail].text for link in document.relations] == ["40 units"]
+
+
+def test_events_go_to_their_drugs_respectively(analyse):
+    document = analyse(
+        "He had [E colitis] and [E edema], due to [M nivolumab] and [M axitinib] respectively."
+    )
+    assert [(link.head, link.tail) for link in document.relations] == [(2, 0), (3, 1)]
