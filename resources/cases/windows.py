@@ -1,7 +1,6 @@
 """The features of each classifier.
 
-Each position of a window costs time for every example, so a window is listed only if held-out
-narratives are read worse without it.
+Each position of a window costs time for every example. The lists were cut on held-out narratives.
 """
 
 from aetagger.cases.classifier.examples import NEXT, Window
