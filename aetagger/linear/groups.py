@@ -4,6 +4,7 @@ A template applies a plain function to the distinct keys of a column, never to e
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -77,7 +78,12 @@ def column_of(batch: Batch, function: ColumnFunction) -> Column:
     """Return the column that a function gives, which may be a list with a key for each token."""
     keys = batch.get(function)
     if isinstance(keys, Column):
-        return keys
+        if getattr(function, "__module__", "").startswith("aetagger."):
+            return keys
+        with suppress(IndexError, TypeError):  # kernels trust the ids
+            ids = np.arange(len(keys.keys), dtype=np.int32).take(keys.ids)
+            if ids.shape == (len(batch),):
+                return Column(ids, keys.keys)
     is_list = isinstance(keys, list | tuple | np.ndarray) and len(keys) == len(batch)
     if not (is_list and all(isinstance(key, str) for key in keys)):
         raise InputError(

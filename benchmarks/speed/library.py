@@ -3,7 +3,6 @@
 import re
 from functools import partial
 from importlib.util import find_spec
-from itertools import chain
 
 import numpy as np
 
@@ -31,8 +30,9 @@ def predict(setting: Setting) -> Table:
         runs = [time_calls([ours, loaders[0]], inputs, setting.repeats) for ours in loaders[1:]]
         for reports, spans, whole in zip(inputs, *runs, strict=True):
             tokens = count_tokens(reports)
-            cells = ([rate(tokens, ours), times(theirs / ours)] for ours, theirs in (spans, whole))
-            rows.append([title, len(reports), rate(tokens, whole[1]), *chain(*cells)])
+            rows.append([title, len(reports), rate(tokens, whole[1])])
+            for ours, theirs in spans, whole:
+                rows[-1] += rate(tokens, ours), times(theirs / ours)
     return Table(
         "predict, in tokens a second",
         ["Text", "Reports", "Baseline", "Spans only", "Ratio", "Every step", "Ratio"],

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from aetagger import FeatureGroup, InputError, Pair, Template
 from aetagger.bundle import Bundle
 from aetagger.linear import tables
-from aetagger.linear.groups import lower_words, words
+from aetagger.linear.groups import column_of, lower_words, words
 from aetagger.linear.matrix import FeatureMatrix
 from aetagger.linear.scorer import Scorer
 from aetagger.text.batch import Batch
@@ -112,3 +112,12 @@ def test_many_tags_and_many_blocks_score_as_the_matrix_does(monkeypatch, design,
     scorer, product = scorer_and_product(design)
     assert len(list(scorer.blocks(batch))) > 3
     assert_allclose(scorer(batch), product, atol=1e-4)
+
+
+@pytest.mark.parametrize("ids", [[0], [0, 2], [0, 1, 1], [0.5, 1]])
+def test_a_column_whose_ids_do_not_fit_is_refused(ids):
+    def own(batch):
+        return Column(np.array(ids), ["rash", "fever"])
+
+    with pytest.raises(InputError, match="'own' must return"):
+        column_of(Batch(["two words"]), own)
