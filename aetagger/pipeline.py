@@ -80,8 +80,10 @@ class Pipeline:
 
     def run(self, reports: Iterable[Report], jobs: int = 1) -> list[Document]:
         """Return a new, tagged document for each report."""
+        # The results outweigh a batch here, so a larger one, which is quicker, costs nothing.
+        batches = in_batches(several(reports), 2 * _BATCH_CHARACTERS)
         with collector_paused():
-            return list(self.stream(reports, jobs))
+            return list(chain.from_iterable(map_batches(self.tag_batch, batches, jobs)))
 
     def stream(self, reports: Iterable[Report], jobs: int = 1) -> Iterator[Document]:
         """Yield tagged documents in order, holding only a few batches in memory."""
@@ -136,17 +138,19 @@ def _is_missing(cell: object) -> bool:
     return cell is None or cell is absent or (isinstance(cell, Real) and cell != cell)
 
 
-def in_batches(reports: Iterable[Any]) -> Iterator[list[Document]]:
+def in_batches(
+    reports: Iterable[Any], characters: int = _BATCH_CHARACTERS
+) -> Iterator[list[Document]]:
     """Group reports into lists of a size that tags quickly."""
     batch: list[Document] = []
     size = 0
     for position, report in enumerate(reports):
         is_plain = isinstance(report, Document) and not report.entities
-        if not (is_plain and isinstance(report.text, str) and len(report.text) < _BATCH_CHARACTERS):
+        if not (is_plain and isinstance(report.text, str) and len(report.text) < characters):
             report = as_document(report, position)
         batch.append(report)
         size += len(report.text)
-        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_REPORTS:
+        if size >= characters or len(batch) >= _BATCH_REPORTS:
             yield batch
             batch, size = [], 0
     if batch:
