@@ -33,10 +33,10 @@ from aetagger.evaluation.scorecard import Scorecard
 from aetagger.evaluation.scores import Scores, check_shared_label
 from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.datasets.catalogue import SPLITS
+from aetagger.formats.io.characters import inert
 from aetagger.formats.pipeline_files import open_pipeline_files
 from aetagger.formats.reading import read_corpus
 from aetagger.formats.views.result_tables import Table
-from aetagger.formats.views.terminal import inert
 from aetagger.pipeline import Pipeline
 from aetagger.text.spans import labels_of
 

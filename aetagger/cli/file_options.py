@@ -17,8 +17,8 @@ from aetagger.files import as_path
 from aetagger.formats.corpora.label_map import LabelMap
 from aetagger.formats.detection import READERS
 from aetagger.formats.inputs import files_of
+from aetagger.formats.io.characters import inert
 from aetagger.formats.io.source import STDIN, SkippedCounts, shown
-from aetagger.formats.views.terminal import inert
 from aetagger.formats.writing import WRITERS
 
 # Apart from 1 (nothing was written) and 2 (the command line was wrong).

@@ -92,7 +92,7 @@ def _inert(message: str) -> str:
     """Messages hold names of files and labels, which must do nothing to a terminal."""
     if message.isprintable():
         return message
-    from aetagger.formats.views.terminal import inert
+    from aetagger.formats.io.characters import inert
 
     return inert(message)
 

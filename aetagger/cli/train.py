@@ -11,8 +11,8 @@ from aetagger.cli.file_options import RunReport, map_option, refuse_overwriting
 from aetagger.cli.options import backend_option, cues_option, plugin_option
 from aetagger.errors import InputError
 from aetagger.files import check_writable, format_by_suffix
+from aetagger.formats.io.characters import inert
 from aetagger.formats.reading import read_corpus
-from aetagger.formats.views.terminal import inert
 from aetagger.labels import MEANINGS
 from aetagger.linear.groups import FeatureGroup
 from aetagger.taggers.base import RUN_TIME_OPTIONS, Tagger

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from aetagger.document import Document
 from aetagger.errors import InputError
-from aetagger.formats.views.terminal import inert
+from aetagger.formats.io.characters import inert
 from aetagger.text.spans import labels_of
 
 Span = tuple[int, int]

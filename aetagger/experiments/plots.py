@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from aetagger.experiments.contrasts import Contrast
-from aetagger.formats.views.terminal import inert
+from aetagger.formats.io.characters import inert
 
 _MARKERS = "osD^v"
 

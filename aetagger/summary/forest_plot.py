@@ -8,7 +8,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from aetagger.formats.views.terminal import inert
+from aetagger.formats.io.characters import inert
 from aetagger.summary.reading_layout import Row, named_rows, with_interval
 from aetagger.summary.tables import SummaryTables
 

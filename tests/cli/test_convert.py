@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -40,3 +42,8 @@ def test_a_split_is_chosen(tmp_path):
         (tmp_path / f"{name}.conll").write_text(f"{name} O\n")
     assert "--split train|test" in convert(".").output
     assert json.loads(convert(".", "--split", "test").output)["text"] == "test"
+
+
+def test_converting_needs_no_kernels():
+    script = "import sys, aetagger.cli.convert; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -1,11 +1,13 @@
 """Replaces the characters that a format cannot hold, one for one, so that offsets stay true."""
 
 import re
+from collections import Counter
 
 from aetagger.formats.io.source import SkippedCounts
 
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def encodable(text: str, losses: SkippedCounts) -> str:
@@ -31,3 +33,8 @@ def _replaced(pattern: re.Pattern[str], text: str, losses: SkippedCounts) -> str
     if count:
         losses["control characters and lone surrogates"] += count
     return text
+
+
+def inert(text: str) -> str:
+    """Return text that cannot move the cursor or reorder a line."""
+    return _DIRECTION_MARKS.sub("\ufffd", printable(re.sub("\r\n?", "\n", text), Counter()))

@@ -10,8 +10,8 @@ from string import Template
 import tabulate
 
 from aetagger.errors import InputError
+from aetagger.formats.io.characters import inert
 from aetagger.formats.tables.entity_rows import inert_cell
-from aetagger.formats.views.terminal import inert
 
 Cell = str | int | float | None
 

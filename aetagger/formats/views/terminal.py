@@ -2,9 +2,7 @@
 
 import io
 import os
-import re
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import click
@@ -12,12 +10,11 @@ import click
 from aetagger import highlight
 from aetagger.cases.coding.coder import Coder
 from aetagger.document import Document, Entity
-from aetagger.formats.io.characters import printable
+from aetagger.formats.io.characters import inert
 from aetagger.formats.views.case.listing_rows import LISTED_ASSERTIONS, LISTING_COLUMNS, listing_row
 from aetagger.formats.views.case.reduction import case_of
 
 _COLOURS = ("red", "yellow", "green", "cyan", "blue", "magenta")  # in order of hue
-_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _CASE_COLUMNS = (
     "Age",
     "Sex",
@@ -45,11 +42,6 @@ def show(documents: Iterable[Document], coder: Coder | None = None) -> None:
         title = click.style(inert(document.id), bold=True)
         lines = [title, _narrative(document), *_case_lines(document, coder), ""]
         click.echo("\n".join(lines), color=colour)
-
-
-def inert(text: str) -> str:
-    """Return text that cannot move the cursor or reorder a line."""
-    return _DIRECTION_MARKS.sub("\ufffd", printable(re.sub("\r\n?", "\n", text), Counter()))
 
 
 def _narrative(document: Document) -> str:
