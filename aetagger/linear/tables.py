@@ -17,8 +17,8 @@ from aetagger.text.column import Column
 from aetagger.text.pairs import MISSING
 from aetagger.text.words import PackedWords, WordIndex
 
-# How many keys a table remembers beyond those that it starts with.
-CACHED_KEYS = 15_000
+# How many keys a table holds. At least a quarter as many are beyond those that it starts with.
+CACHED_KEYS = 56_000
 _UNKNOWN = MISSING - 1
 
 
@@ -113,7 +113,7 @@ class KeyTable:
 
     def _new_cache(self, keys: Sequence[str], ids: Ints) -> "_Cache":
         """It has room for any batch like this one."""
-        room = max(min(len(keys), len(ids)), CACHED_KEYS)
+        room = max(min(len(keys), len(ids)), CACHED_KEYS - len(self.known.keys), CACHED_KEYS // 4)
         room = min(room, len(keys)) if isinstance(keys, tuple) else room
         return _Cache(room, zero_windows(room, *self._window))
 
